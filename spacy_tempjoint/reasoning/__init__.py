@@ -1,0 +1,1 @@
+"""Reasoning about intervals, on integer node ids and without spaCy."""

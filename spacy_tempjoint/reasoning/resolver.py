@@ -1,0 +1,112 @@
+"""MAP inference over events and links (Han et al. 2019, section 3.3), with lazy constraints."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from .algebra import NONE, VAGUE
+from .cycles import find_conflicts, suspect_edges
+from .endpoints import Points
+from .problem import Constraints, Problem, Solution
+from .program import Program
+from .repair import break_cycles, close_triangles
+from .solvers import Nogood
+from .triangles import broken_triangles, find_triangles, widen
+from .variables import Variables
+
+__all__ = ["EXACT_PAIRS", "Constraints", "Problem", "Solution", "resolve"]
+
+# Up to this many links, no limit applies and the result is always the optimum.
+EXACT_PAIRS = 28
+# Beyond it, the allowance of work, in the steps of `program`.
+BASE_STEPS = 400_000
+STEPS_PER_PAIR = 15
+STEPS_PER_NOGOOD = 10
+STEPS_PER_SUSPECT_EDGE = 4
+
+
+def resolve(problem: Problem, constraints: Constraints = Constraints()) -> Solution:  # noqa: B008
+    """The labels and events with the highest summed score that satisfy the constraints.
+
+    Starts from the best local choices, adds the constraints that they break, solves the affected
+    components, and repeats. If the allowance of work runs out, the rest is repaired greedily and
+    `exact` is false. The constraints hold either way.
+    """
+    return _Resolution(problem, constraints).run()
+
+
+class _Resolution:
+    def __init__(self, problem: Problem, constraints: Constraints) -> None:
+        self.n_nodes = problem.n_nodes
+        self.transitive = constraints.transitivity
+        self.strict = constraints.strict_table
+        self.variables = Variables(problem, constraints)
+        self.links = self.variables.links
+        self.costs = self.variables.costs[: len(self.links)]
+        self.points = Points(problem.n_nodes, problem.extents, problem.loose)
+        steps = BASE_STEPS + STEPS_PER_PAIR * len(self.links)
+        small = len(self.links) <= EXACT_PAIRS
+        self.program = Program(self.variables.costs, math.inf if small else steps)
+
+    def run(self) -> Solution:
+        program = self.program
+        while program.steps > 0:
+            nogoods = self._violations()
+            if not nogoods or not program.add(nogoods):
+                break
+        exact = program.steps > 0 and not program.abandoned
+        labels = self.variables.labels(program.values)
+        if self.transitive and not exact:
+            labels = break_cycles(self.points, self.links, labels, self._weights(labels))
+            if self.strict:
+                labels = close_triangles(self._triangles, labels, self.costs)
+        return self.variables.solution(program.values, labels, exact)
+
+    @cached_property
+    def _triangles(self) -> np.ndarray:
+        if self.strict:
+            return find_triangles(self.links, self.n_nodes, complete=True)
+        linkable = np.flatnonzero(np.isfinite(self.costs[:, :VAGUE]).any(axis=1))
+        return linkable[find_triangles(self.links[linkable], self.n_nodes, complete=False)]
+
+    def _weights(self, labels: np.ndarray) -> np.ndarray:
+        """What each link would lose by turning VAGUE."""
+        own = self.costs[np.arange(len(labels)), labels.clip(max=VAGUE)]
+        free = np.minimum(self.costs[:, VAGUE], self.costs[:, NONE])
+        return np.where(labels < VAGUE, free - np.where(labels < VAGUE, own, 0), 0)
+
+    def _violations(self) -> list[Nogood]:
+        """Nogoods that the current values break. Cycles cost most to find, so they come last."""
+        program = self.program
+        nogoods = list(self.variables.broken_couples(program.values))
+        if program.abandoned:
+            nogoods = [n for n in nogoods if program.abandoned.isdisjoint(v for v, _ in n)]
+        program.steps -= 100 + len(program.values) // 10
+        if not self.transitive:
+            return nogoods
+        labels = self.variables.labels(program.values)
+        labels[[link for link in program.abandoned if link < len(labels)]] = NONE
+        return nogoods + self._broken_triangles(labels) or self._broken_cycles(labels)
+
+    def _broken_triangles(self, labels: np.ndarray) -> list[Nogood]:
+        broken = broken_triangles(self._triangles, labels, self.strict).T
+        self.program.steps -= STEPS_PER_NOGOOD * len(broken)
+        if self.program.steps <= 0:
+            return []
+        return [
+            self.variables.nogood(sides, widen(tuple(held), self.strict))
+            for sides, held in zip(broken.tolist(), labels[broken].tolist(), strict=True)
+        ]
+
+    def _broken_cycles(self, labels: np.ndarray) -> list[Nogood]:
+        if self.program.steps <= 0:
+            return []
+        suspects = suspect_edges(self.points, self.links, labels)
+        if not suspects.size:
+            return []
+        self.program.steps -= len(labels) + STEPS_PER_SUSPECT_EDGE * suspects.shape[1]
+        if self.program.steps <= 0:
+            return []
+        conflicts = find_conflicts(self.points, self.links, labels, self._weights(labels), suspects)
+        return [self.variables.nogood(links, (1 << labels[links]).tolist()) for links in conflicts]
