@@ -104,8 +104,7 @@ class Closure:
             )
         self._check(*nodes)
         places = np.argsort(np.argsort(ranks, kind="stable")).tolist()
-        if len(self.extents) > len(self.loose):
-            places = follow_dates(nodes, places, list(map(self.bounds, nodes)), self._pairs[0])
+        places = follow_dates(nodes, places, self._dates(), self._pairs[0])
         # A list has to place opaque nodes among the others, so here their links all count.
         graph = (
             Reachability(self._points, self._points.n_points, self._edges)
@@ -114,6 +113,17 @@ class Closure:
         )
         ends = [self._leaving[node] for node in nodes]
         return [nodes[i] for i in sort_starts(graph, ends, places)]
+
+    def _dates(self) -> dict[int, int]:
+        """Where on the calendar the dates begin, and the nodes that a link puts within one."""
+        own = {node: each[1] for node, each in self.extents.items() if each[0] == "calendar"}
+        dates = dict(own)
+        for a, b, label in self.links:
+            if label in _INCLUSIONS or label == "SIMULTANEOUS":
+                for inner, outer, unless in ((a, b, "INCLUDES"), (b, a, "IS_INCLUDED")):
+                    if outer in own and label != unless:
+                        dates[inner] = max(own[outer], dates.get(inner, own[outer]))
+        return dates
 
     def _check(self, *nodes: int) -> None:
         for node in nodes:

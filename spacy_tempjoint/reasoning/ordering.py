@@ -3,7 +3,7 @@
 import heapq
 from bisect import insort
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -16,15 +16,15 @@ from .reachability import Reachability
 def follow_dates(
     nodes: Sequence[int],
     places: Sequence[float],
-    bounds: Sequence[tuple[int | None, int | None]],
+    dates: Mapping[int, int],
     pairs: np.ndarray,
 ) -> list[float]:
     """Deal the places of the dated nodes out again by date, and move their neighbours with them.
 
     An undated node moves as far as the dated one that is the fewest links away.
     """
-    dated = [i for i, both in enumerate(bounds) if None not in both]
-    by_date = sorted(dated, key=lambda i: (bounds[i][0], places[i]))
+    dated = [i for i, node in enumerate(nodes) if node in dates]
+    by_date = sorted(dated, key=lambda i: (dates[nodes[i]], places[i]))
     dealt = sorted(places[i] for i in dated)
     shifts = {i: place - places[i] for i, place in zip(by_date, dealt, strict=True)}
     if not any(shifts.values()):

@@ -16,7 +16,7 @@ from .solvers import Nogood, search, solve_with_highs
 SEARCH_STEPS = 20_000
 HIGHS_STEPS_PER_CALL = 5_000
 HIGHS_STEPS_PER_NOGOOD = 150
-HIGHS_MAX_NOGOODS = 600
+MAX_NOGOODS = 600
 HIGHS_MAX_NODES = 100
 
 
@@ -27,9 +27,10 @@ class _Component:
 
 
 class Program:
-    """`values` is the cheapest assignment that breaks no nogood, apart from `abandoned` variables.
+    """`values` breaks no nogood, and after `prove` it is the cheapest such assignment.
 
-    Those belong to components that were too hard for the `steps` left, and keep their last values.
+    The exceptions are `abandoned` variables, whose components were too hard for the `steps` left.
+    They keep their last values.
     """
 
     def __init__(self, costs: np.ndarray, steps: float) -> None:
@@ -39,6 +40,7 @@ class Program:
         self.values = costs.shape[1] - 1 - costs[:, ::-1].argmin(axis=1)
         self.abandoned: set[int] = set()
         self._components: dict[int, _Component] = {}
+        self._unproved: dict[_Component, None] = {}
 
     def add(self, nogoods: Iterable[Nogood]) -> bool:
         """Add nogoods and solve again. False if every one of them concerns abandoned variables."""
@@ -50,18 +52,26 @@ class Program:
             touched.append(nogood[0][0])
         components = dict.fromkeys(self._components[variable] for variable in touched)
         for component in sorted(components, key=lambda each: len(each.nogoods)):
-            values = self._solve(component)
-            if values is None:
-                self.abandoned.update(component.variables)
-            else:
-                self.values[component.variables] = values
+            self._solve(component, prove=False)
         return bool(touched)
+
+    def prove(self) -> bool:
+        """Solve to optimality where the search ran out of steps. False if it never did.
+
+        Good values show which nogoods are missing as well as the best ones do, so this costly
+        step can wait until none is.
+        """
+        components, self._unproved = self._unproved, {}
+        for component in components:
+            self._solve(component, prove=True)
+        return bool(components)
 
     def _join(self, nogood: Nogood) -> _Component:
         joined = _Component([])
         for variable, _ in nogood:
             other = self._components.get(variable) or _Component([variable])
             if other is not joined:
+                self._unproved.pop(other, None)
                 if len(other.variables) > len(joined.variables):
                     joined, other = other, joined
                 for moved in other.variables:
@@ -71,17 +81,24 @@ class Program:
                 joined.nogoods += other.nogoods
         return joined
 
-    def _solve(self, component: _Component) -> list[int] | None:
+    def _solve(self, component: _Component, *, prove: bool) -> None:
         limited = self.steps < math.inf
         size = len(component.nogoods)
-        if self.steps <= 0 or (limited and size > HIGHS_MAX_NOGOODS):
-            return None
-        costs = self.costs[component.variables].tolist()
-        local = {variable: i for i, variable in enumerate(component.variables)}
-        nogoods = [tuple([(local[v], mask) for v, mask in each]) for each in component.nogoods]
-        values, steps = search(costs, nogoods, SEARCH_STEPS)
-        self.steps -= steps
+        values, optimal = None, False
+        if self.steps > 0 and not (limited and size > MAX_NOGOODS):
+            costs = self.costs[component.variables].tolist()
+            local = {variable: i for i, variable in enumerate(component.variables)}
+            nogoods = [tuple([(local[v], mask) for v, mask in each]) for each in component.nogoods]
+            if not prove:
+                values, optimal, steps = search(costs, nogoods, SEARCH_STEPS)
+                self.steps -= steps
+            if values is None:
+                self.steps -= HIGHS_STEPS_PER_CALL + HIGHS_STEPS_PER_NOGOOD * size
+                values = solve_with_highs(costs, nogoods, HIGHS_MAX_NODES if limited else None)
+                optimal = True
         if values is None:
-            self.steps -= HIGHS_STEPS_PER_CALL + HIGHS_STEPS_PER_NOGOOD * size
-            values = solve_with_highs(costs, nogoods, HIGHS_MAX_NODES if limited else None)
-        return values
+            self.abandoned.update(component.variables)
+            return
+        self.values[component.variables] = values
+        if not optimal:
+            self._unproved[component] = None

@@ -52,8 +52,7 @@ class _Resolution:
     def run(self) -> Solution:
         program = self.program
         while program.steps > 0:
-            nogoods = self._violations()
-            if not nogoods or not program.add(nogoods):
+            if not program.add(self._violations()) and not program.prove():
                 break
         exact = program.steps > 0 and not program.abandoned
         labels = self.variables.labels(program.values)

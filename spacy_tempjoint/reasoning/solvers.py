@@ -2,19 +2,37 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import NamedTuple
 
 Nogood = tuple[tuple[int, int], ...]
 Costs = Sequence[Sequence[float]]
 
 TOLERANCE = 1e-9
+# On programs this small, HiGHS's heuristics, presolve and cuts cost more than they save.
+HIGHS_OPTIONS = {
+    "presolve": "off",
+    "mip_pool_soft_limit": 1,
+    "mip_pscost_minreliable": 0,
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+}
 
 
 def _is_broken(nogood: Nogood, values: Sequence[int]) -> bool:
     return all(mask >> values[variable] & 1 for variable, mask in nogood)
 
 
-def search(costs: Costs, nogoods: list[Nogood], max_steps: int) -> tuple[list[int] | None, int]:
-    """The optimum by branch and bound, or None if it takes too many steps; and the steps taken.
+class Outcome(NamedTuple):
+    values: list[int] | None
+    optimal: bool
+    steps: int
+
+
+def search(costs: Costs, nogoods: list[Nogood], max_steps: float) -> Outcome:
+    """The best values that branch and bound finds in `max_steps`, or a few times that for any.
 
     Most conflicts need a handful of nodes, far less than it costs to start a solver.
     """
@@ -25,12 +43,10 @@ def search(costs: Costs, nogoods: list[Nogood], max_steps: int) -> tuple[list[in
     ]
     best, best_cost, steps = None, inf, 0
     stack = [(0.0, 0.0, root)]
-    while stack:
+    while stack and steps <= max_steps * (1 if best else 10):
         bound, cost, domains = stack.pop()
         if bound >= best_cost:
             continue
-        if steps > max_steps:
-            return None, steps
         steps += len(nogoods) + 10
         held = [domain[0][1] for domain in domains]
         # Each broken nogood charges its variables what its cheapest escape still costs after
@@ -77,7 +93,7 @@ def search(costs: Costs, nogoods: list[Nogood], max_steps: int) -> tuple[list[in
             domains[variable] = [option for option in domains[variable] if option[1] & mask]
             branches.append((max(bound, cost + extra), cost + extra, branch))
         stack += reversed(branches)
-    return best and [bit.bit_length() - 1 for bit in best], steps
+    return Outcome(best and [bit.bit_length() - 1 for bit in best], not stack, steps)
 
 
 def _by_cost(option: tuple[float, int]) -> tuple[float, int]:
@@ -110,7 +126,7 @@ def solve_with_highs(
         model += pulp.lpSum(escapes) >= 1
     limits = {} if max_nodes is None else {"mip_max_nodes": max_nodes}
     try:
-        model.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, **limits))
+        model.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, **HIGHS_OPTIONS, **limits))
     except KeyError:  # PuLP 3.3 has no name for the status that the node limit gives.
         return None
     if model.solverModel.getModelStatus() != highspy.HighsModelStatus.kOptimal:
