@@ -10,7 +10,23 @@ from spacy_tempjoint.training.gold import DOCUMENT_DATE
 from spacy_tempjoint.training.markup import parse_passage
 
 TOPICS = [name for name in records("topics_*.txt") if "." not in name]
-FRAMES = ["order", "chain", "story", "unreal", "dating", "chronology", "timing", "fluent", "idiom"]
+FRAMES = [
+    "order",
+    "chain",
+    "story",
+    "unreal",
+    "dating",
+    "chronology",
+    "timing",
+    "fluent",
+    "idiom",
+    "backward",
+    "overlap",
+    "biography",
+    "newsline",
+    "casework",
+    "everyday",
+]
 
 
 @pytest.fixture(scope="module")
@@ -89,3 +105,7 @@ def test_order_agrees_with_iso_dates(sample):
 )
 def test_inflection(forms):
     assert list(inflect(forms.split()[0]).values()) == forms.split()
+
+
+def test_the_vocabulary_is_wide(sample):
+    assert len({gold.text[slice(*span)] for gold in sample for span in gold.events}) > 1000

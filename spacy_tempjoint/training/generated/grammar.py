@@ -6,7 +6,7 @@
 | `(before//after)` | the one in a passage and the other in its twin, all else being equal |
 | `<rule a 3>` | a line of that section of `rules_*.txt`, with `a 3` for each `^` |
 | `<3-40>` | a number |
-| `%B %Y` | the moment named by the rule's first tag; `a` to `e` are in calendar order |
+| `%B %Y` | the moment that its mark or rule names; `a` to `e` are in calendar order |
 | `<scale year day>` | nothing, but dates are now at one of these scales, whatever the topic |
 | `<A.clause 3 @a>` | an action from `topics_*.txt` in a form from `rules_clauses.txt` |
 | `<N 3>`, `<Q 1-4>` | an event noun: N, O and P are brief, Q and R last a while |
@@ -29,6 +29,7 @@ from .moments import draw_moments, spell
 _TWINS = re.compile(r"\(([^()]*?)//([^()]*)\)")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _REFERENCE = re.compile(r"<([\w.-]+) ?([^<>]*)>")
+_NAMED_TIME = re.compile(r"\[[^\[\]|]*\|[DT] ([a-e])\b")
 _VARIABLE = re.compile(r"\$([a-z]+)")
 _POSSESSIVES = {"he": "his", "she": "her", "it": "its", "they": "their", "we": "our", "I": "my"}
 
@@ -59,11 +60,14 @@ class Expansion:
         while match := _CHOICE.search(text):
             choice = self._stream(match[1]).choice(match[1].split(";"))
             text = text[: match.start()] + choice + text[match.end() :]
-        if "%" in text:
-            moment = self.moments.get(tags[:1]) or draw_moments("day", self._stream("any"))["a"]
-            text = spell(text, moment)
-        text = text.replace("^", tags)
+        text = _NAMED_TIME.sub(lambda match: self._spell(match[0], match[1]), text)
+        text = self._spell(text, tags[:1]).replace("^", tags)
         return _REFERENCE.sub(lambda match: self._refer(match[1], match[2] or tags), text)
+
+    def _spell(self, text: str, name: str) -> str:
+        if "%" not in text:
+            return text
+        return spell(text, self.moments.get(name) or draw_moments("day", self._stream("any"))["a"])
 
     def _choose_scale(self, scales: Sequence[str]) -> None:
         self.scale = self._stream("scale").choice(scales)
