@@ -11,6 +11,9 @@ from .endpoints import Points, group_by
 from .triangles import broken_triangles, forbidden_labels
 
 MAX_PASSES = 12
+# Passes end early once they have looked at this many edges, plus a few for each link.
+BASE_EDGES = 50_000
+EDGES_PER_LINK = 5
 
 
 def break_cycles(
@@ -20,11 +23,13 @@ def break_cycles(
     labels = labels.copy()
     # Taking links away makes no new cycle, so each pass looks only at the last one's suspects.
     links = np.flatnonzero(labels < VAGUE)
+    allowance = BASE_EDGES + EDGES_PER_LINK * len(links)
     for passes_left in range(MAX_PASSES, -1, -1):
         suspects = suspect_edges(points, pairs[links], labels[links])
         if not suspects.size:
             break
-        if passes_left:
+        allowance -= suspects.shape[1]
+        if passes_left and allowance > 0:
             found = find_conflicts(points, pairs[links], labels[links], weights[links], suspects)
             losers = [conflict[0] for conflict in found]
         else:
