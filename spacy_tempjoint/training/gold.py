@@ -12,6 +12,10 @@ DOCUMENT_DATE: Offsets = (-1, -1)
 """Stands for the document's date at either end of a link."""
 
 
+def overlap(a: Offsets, b: Offsets) -> bool:
+    return a[0] < b[1] and b[0] < a[1]
+
+
 class GoldTime(NamedTuple):
     type: str
     value: str | None = None

@@ -1,0 +1,103 @@
+"""Which words, pairs and triples the heads score, and the rows and features that describe them.
+
+A *mention* is a pair of word indices, first and last; `DOCUMENT_DATE_WORD` for both stands for
+the document's date, which is read from the opening piece of its partner's window.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .layout import Ints, Layout
+
+DOCUMENT_DATE_WORD = -1
+MAX_PARTNERS = 24
+"""An event is paired with at most this many of the events that follow it."""
+MAX_TIME_PARTNERS = 6
+"""And with at most this many times on each side."""
+
+_DISTANCE_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50])
+_N_DISTANCES = 2 * (len(_DISTANCE_EDGES) + 1)
+_N_PLACINGS = 3 * _N_DISTANCES
+N_FEATURE_VALUES = 2 * _N_PLACINGS + 1
+
+
+class Candidates(NamedTuple):
+    """Input to a scorer.
+
+    `rows` index the encoder's output: (n,) for words, or (n, roles, 2) for the first and last
+    word of each member of a tuple. `features` are (n, k) rows of an embedding table.
+    """
+
+    rows: Ints
+    features: Ints
+
+
+def describe_words(layout: Layout) -> Candidates:
+    return Candidates(layout.rows(np.arange(layout.n_words)), np.zeros((layout.n_words, 0), int))
+
+
+def describe_pairs(layout: Layout, sources: Ints, targets: Ints, to_time: Ints) -> Candidates:
+    """Both members are read from one window where one holds them."""
+    to_date = targets[:, 0] == DOCUMENT_DATE_WORD
+    targets = np.where(to_date[:, None], sources, targets)
+    windows = layout.window_of(np.maximum(sources[:, 0], targets[:, 0]))
+    rows = layout.rows(np.stack([sources, targets], axis=1), windows[:, None, None])
+    rows[to_date, 1] = layout.window_rows[windows[to_date], None]
+    features = _placing(layout, sources, targets) + _N_PLACINGS * to_time
+    features[to_date] = N_FEATURE_VALUES - 1
+    return Candidates(rows, features[:, None])
+
+
+def describe_fluent_times(layout: Layout, triples: Ints) -> Candidates:
+    """`triples` is (n, 3, 2): the mentions of a time, a subject and an object."""
+    windows = layout.window_of(triples[:, :, 0].max(axis=1))
+    times, subjects, objects = triples.transpose(1, 0, 2)
+    features = [_placing(layout, subjects, times), _placing(layout, objects, times) + _N_PLACINGS]
+    return Candidates(layout.rows(triples, windows[:, None, None]), np.stack(features, axis=1))
+
+
+def _placing(layout: Layout, sources: Ints, targets: Ints) -> Ints:
+    """Direction, distance in words and distance in sentences, as one number."""
+    backwards = targets[:, 0] < sources[:, 0]
+    gaps = np.where(backwards, sources[:, 0] - targets[:, 1], targets[:, 0] - sources[:, 1])
+    sentence_gaps = np.abs(layout.sentences[targets[:, 0]] - layout.sentences[sources[:, 0]])
+    distances = 2 * np.searchsorted(_DISTANCE_EDGES, gaps) + backwards
+    return distances + _N_DISTANCES * np.minimum(sentence_gaps, 2)
+
+
+def expand_ranges(starts: Ints, ends: Ints) -> Ints:
+    """Every (i, j) with starts[i] <= j < ends[i]."""
+    counts = np.maximum(ends - starts, 0)
+    owners = np.repeat(np.arange(len(starts)), counts)
+    members = np.arange(len(owners)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
+    return np.stack([owners, members], axis=1)
+
+
+def nearby_event_pairs(layout: Layout, events: Ints) -> Ints:
+    """Pairs (i, j), i < j, of events in the same or adjacent sentences."""
+    sentences = layout.sentences[events]
+    following = np.arange(len(events)) + 1
+    ends = np.searchsorted(sentences, sentences + 1, "right")
+    return expand_ranges(following, np.minimum(ends, following + MAX_PARTNERS))
+
+
+def nearby_times(layout: Layout, words: Ints, times: Ints, *, look_back: bool = False) -> Ints:
+    """Pairs of a word and a time in the same or an adjacent sentence.
+
+    With `look_back`, also the last time before those sentences if a window holds both, as with
+    a date that heads several lines.
+    """
+    sentences, time_sentences = layout.sentences[words], layout.sentences[times]
+    starts = np.searchsorted(time_sentences, sentences - 1)
+    ends = np.searchsorted(time_sentences, sentences + 1, "right")
+    nearest = np.searchsorted(times, words)
+    if look_back and len(times):
+        earlier = np.maximum(starts - 1, 0)
+        starts = np.where(layout.share_window(times[earlier], words), earlier, starts)
+    return expand_ranges(
+        np.maximum(starts, nearest - MAX_TIME_PARTNERS),
+        np.minimum(ends, nearest + MAX_TIME_PARTNERS),
+    )

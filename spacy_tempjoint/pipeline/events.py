@@ -1,0 +1,103 @@
+"""The event tagger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..labels import EVENT_ATTRIBUTES, EVENT_COLUMNS, SCHEMES
+from ..models.candidates import describe_words
+from ..models.heads import Floats, HeadModel
+from ..sheet import Analysis, Row, edit_sheet
+from .head import Head, Proposal, given_spans
+from .phrases import add_phrases
+
+if TYPE_CHECKING:
+    from ..training.losses import Lesson
+
+CANDIDATE_THRESHOLD = 0.45
+"""Words at least this likely to be events go on to the resolver, which has the last word."""
+
+
+def _event_probabilities(scores: Floats, scheme: str) -> Floats:
+    no, yes = scores[:, EVENT_COLUMNS[scheme]].T
+    return 0.5 + 0.5 * np.tanh((yes - no) / 2)
+
+
+class EventTagger(Head):
+    """Sets `doc._.events`: one word each, with TimeML's attributes, a status and a rank."""
+
+    def __init__(
+        self, vocab: Vocab, model: HeadModel, name: str, *, scheme: str, events_from: str | None
+    ) -> None:
+        super().__init__(vocab, model, name)
+        self.scheme = scheme
+        self.events_from = events_from
+
+    def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
+        given = None
+        if self.events_from is not None:
+            given = given_spans(doc, "events_from", self.events_from)
+            if given and not analysis.layout.n_words:
+                raise ValueError(f"doc.spans[{self.events_from!r}] has spans, but no words.")
+        return given, describe_words(analysis.layout)
+
+    def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
+        layout = analysis.layout
+        if proposed is None:
+            probabilities = _event_probabilities(scores, self.scheme)
+            words = np.flatnonzero(probabilities >= CANDIDATE_THRESHOLD)
+            spans = zip(layout.starts[words].tolist(), layout.ends[words].tolist(), strict=True)
+            events = _event_rows(spans, probabilities[words], scores[words])
+        else:
+            # A span of several words is read at the one that looks most like an event.
+            probabilities = _event_probabilities(scores, "default")
+            heads = [a + probabilities[a : b + 1].argmax() for a, b in layout.words(proposed)]
+            words = np.array(heads, dtype=np.intp)
+            events = _event_rows(proposed, np.ones(len(words)), scores[words])
+            order = np.argsort(words, kind="stable")
+            words, events = words[order], [events[i] for i in order]
+        add_phrases(analysis.text, layout, words, events)
+        analysis.events, analysis.event_words = events, words
+        analysis.events_are_given = proposed is not None
+        sheet = edit_sheet(doc)
+        sheet["scheme"] = self.scheme
+        sheet["events"] = [event for event in events if event["score"] >= 0.5]
+
+    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
+        from ..training.lessons import event_lesson
+
+        return event_lesson(example, analysis.layout)
+
+    def observe(self, analysis: Analysis, scores: Floats) -> None:
+        beliefs = [_event_probabilities(scores, scheme) for scheme in SCHEMES]
+        analysis.event_probabilities = np.stack(beliefs, axis=1)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from ..training.scoring import score_events
+
+        return score_events(examples, self.scheme)
+
+
+def _event_rows(spans: Iterable[tuple[int, int]], beliefs: Any, scores: Floats) -> list[Row]:
+    columns: dict[str, list] = {
+        name: [values[i] for i in scores[:, EVENT_COLUMNS[name]].argmax(axis=1).tolist()]
+        for name, values in EVENT_ATTRIBUTES.items()
+    }
+    columns["score"] = beliefs.astype(float).round(4).tolist()
+    columns["rank"] = scores[:, EVENT_COLUMNS["rank"].start].astype(float).round(3).tolist()
+    events = [
+        dict(zip(columns, values, strict=True), start=start, end=end, time=None)
+        for (start, end), *values in zip(spans, *columns.values(), strict=True)
+    ]
+    for event in events:
+        if event["modality"] == "NONE":
+            event["modality"] = None
+        if event["polarity"] == "NEG":
+            event["status"] = "negated"
+    return events

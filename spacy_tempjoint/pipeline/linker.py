@@ -1,0 +1,112 @@
+"""Says which time dates which event, and which fluent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..labels import FLUENT_LABELS
+from ..models.candidates import describe_fluent_times, describe_pairs, nearby_times
+from ..models.heads import Floats, softmax
+from ..models.layout import Ints, Layout
+from ..sheet import Analysis, Row, edit_sheet
+from .head import Head, Proposal
+
+if TYPE_CHECKING:
+    from ..training.losses import Lesson
+
+DATING_TYPES = ("DATE", "TIME")
+DATING_THRESHOLD = 0.5
+
+
+def time_mentions(layout: Layout, times: list[Row]) -> Ints:
+    return layout.words((time["start"], time["end"]) for time in times)
+
+
+def write_datings(doc: Doc, analysis: Analysis, pairs: Ints, probabilities: Floats) -> None:
+    """Record how likely each (event candidate, time) pair is, and give events their best time."""
+    analysis.datings = pairs, probabilities
+    likely = np.flatnonzero(probabilities >= DATING_THRESHOLD)
+    for event, time in pairs[likely[np.argsort(probabilities[likely])]].tolist():
+        analysis.events[event]["time"] = time
+
+
+class Linker(Head):
+    """Sets `event.time`. The resolver may narrow it, or withdraw it if it contradicts the rest."""
+
+    needs = {"events": "tempjoint_events", "timexes": "tempjoint_times"}
+
+    def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
+        layout, words = analysis.layout, analysis.event_words
+        times = edit_sheet(doc)["timexes"]
+        mentions = time_mentions(layout, times)
+        pairs = nearby_times(layout, words, mentions[:, 0], look_back=True)
+        events = words[pairs[:, :1]].repeat(2, axis=1)
+        return pairs, describe_pairs(
+            layout, events, mentions[pairs[:, 1]], np.ones(len(pairs), int)
+        )
+
+    def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
+        can_date = np.array([t["type"] in DATING_TYPES for t in edit_sheet(doc)["timexes"]], bool)
+        write_datings(doc, analysis, proposed, softmax(scores)[:, 1] * can_date[proposed[:, 1]])
+
+    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
+        from ..training.lessons import dating_lesson
+
+        return dating_lesson(example, analysis.layout)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from ..training.scoring import score_datings
+
+        return score_datings(examples)
+
+
+class FluentLinker(Head):
+    """Gives each of `doc._.fluents` its start, end, point and duration.
+
+    It reads the sentence and not the relation's name, so any name will do.
+    """
+
+    needs = {"timexes": "tempjoint_times"}
+
+    def __call__(self, doc: Doc) -> Doc:
+        return super().__call__(doc) if edit_sheet(doc).get("fluents") else doc
+
+    def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
+        layout, sheet = analysis.layout, edit_sheet(doc)
+        times = time_mentions(layout, sheet["timexes"])
+        subjects, objects = (
+            layout.words(fluent[role] for fluent in sheet["fluents"])
+            for role in ("subject", "object")
+        )
+        # The subject may be named long before; the relation is stated at the later argument.
+        stated_at = np.maximum(subjects[:, 0], objects[:, 0])
+        pairs = nearby_times(layout, stated_at, times[:, 0])
+        fluent, time = pairs.T
+        triples = np.stack([times[time], subjects[fluent], objects[fluent]], axis=1)
+        return pairs, describe_fluent_times(layout, triples)
+
+    def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
+        sheet = edit_sheet(doc)
+        probabilities = softmax(scores)
+        for i in np.argsort(-probabilities[:, 0], kind="stable"):
+            fluent, time = proposed[i].tolist()
+            type_ = sheet["timexes"][time]["type"]
+            if probabilities[i, 0] < 0.5 and type_ != "SET":
+                best = FLUENT_LABELS[1 + probabilities[i, 1:].argmax()]
+                if (best == "duration") == (type_ == "DURATION"):
+                    sheet["fluents"][fluent]["times"][best] = time
+
+    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
+        from ..training.lessons import fluent_lesson
+
+        return fluent_lesson(example, analysis.layout)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from ..training.scoring import score_fluents
+
+        return score_fluents(examples)

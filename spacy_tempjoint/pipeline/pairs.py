@@ -1,0 +1,56 @@
+"""The pair scorer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..labels import PAIR_COLUMNS
+from ..models.candidates import (
+    DOCUMENT_DATE_WORD,
+    describe_pairs,
+    nearby_event_pairs,
+    nearby_times,
+)
+from ..models.heads import Floats, softmax
+from ..sheet import Analysis, edit_sheet
+from .head import Head, Proposal
+from .linker import time_mentions
+
+if TYPE_CHECKING:
+    from ..training.losses import Lesson
+
+
+class PairScorer(Head):
+    """Scores the six labels and NONE, in the event tagger's scheme, for the resolver.
+
+    An event is paired with the events and times of its own and the adjacent sentences, and with
+    the document's date. MATRES has pairs of events only.
+    """
+
+    needs = {"events": "tempjoint_events"}
+
+    def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
+        layout, words, sheet = analysis.layout, analysis.event_words, edit_sheet(doc)
+        times = time_mentions(layout, sheet.get("timexes", []))
+        mentions = np.vstack([words[:, None].repeat(2, axis=1), times, [[DOCUMENT_DATE_WORD] * 2]])
+        pairs = nearby_event_pairs(layout, words)
+        if sheet["scheme"] != "matres":
+            to_times = nearby_times(layout, words, times[:, 0]) + [0, len(words)]
+            to_date = np.stack(np.broadcast_arrays(np.arange(len(words)), len(mentions) - 1), 1)
+            pairs = np.vstack([pairs, to_times, to_date])
+        sources, targets = pairs.T
+        return pairs, describe_pairs(
+            layout, mentions[sources], mentions[targets], targets >= len(words)
+        )
+
+    def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
+        analysis.pairs = proposed, softmax(scores[:, PAIR_COLUMNS[edit_sheet(doc)["scheme"]]])
+
+    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
+        from ..training.lessons import pair_lesson
+
+        return pair_lesson(example, analysis)

@@ -1,0 +1,186 @@
+"""Chooses events and links together, so that they agree with each other and the calendar."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..models.layout import Ints
+from ..reasoning.algebra import LABELS, NONE, VAGUE
+from ..reasoning.resolver import Constraints, Problem, Solution, resolve
+from ..sheet import Analysis, Row, Sheet, current_analysis, edit_sheet, missing_component
+from .head import each_doc
+from .linker import DATING_THRESHOLD, DATING_TYPES
+
+SETTLED_EVENT = 0.55
+"""An event candidate at least this likely is kept, whatever its pairs say."""
+EVENT_WEIGHT = 15.0
+"""Han et al.'s C_E. An event has many pairs, and should not be outvoted by them."""
+DATING_WEIGHT = 6.0
+"""A date stated for an event outweighs the guesses that contradict it."""
+SAME_DAY_WEIGHT = 0.05
+"""Where the text mentions the document's own day, "before the document" may mean that morning."""
+ABSTAIN = {"events": 0.3, "times": 0.7, "date": 0.5}
+"""In the default scheme, the least score of VAGUE: a label must beat it to be asserted."""
+
+_IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")
+
+
+class Resolver(Pipe):
+    """Sets `doc._.tlinks`, and so `doc._.timeline` (Han et al. 2019, section 3.3)."""
+
+    def __init__(self, name: str, *, min_score: float, constraints: Constraints) -> None:
+        self.name = name
+        self.min_score = min_score
+        self.constraints = constraints
+
+    def __call__(self, doc: Doc) -> Doc:
+        sheet = edit_sheet(doc)
+        if sheet.analysis is None or sheet.analysis.pairs is None:
+            raise missing_component(self.name, "'tempjoint_pairs'")
+        analysis = current_analysis(doc, self.name)
+        sheet.setdefault("timexes", [])
+        sheet.setdefault("document_date", _unread_date(sheet["dct"]))
+        graph = _ScoredGraph(sheet, analysis)
+        graph.write(resolve(graph.problem(self.min_score), self.constraints))
+        sheet.analysis = None
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        return each_doc(self, stream)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from ..training.scoring import score_links
+
+        return score_links(examples)
+
+
+def _unread_date(dct: str | None) -> Row:
+    return {"type": "DATE", "value": dct, "mod": None, "extent": None, "candidates": []}
+
+
+class _ScoredGraph:
+    """The pair scorer's and the linker's beliefs about one document, as one set of pairs."""
+
+    def __init__(self, sheet: Sheet, analysis: Analysis) -> None:
+        assert analysis.pairs is not None
+        self.sheet = sheet
+        self.events = analysis.events
+        self.times: list[Row] = [*sheet["timexes"], sheet["document_date"]]
+        self.n_nodes = len(self.events) + len(self.times)
+        self.pairs, joint = analysis.pairs
+        self.none = joint[:, NONE].astype(float)
+        # The probability of each label, given that both ends are real.
+        self.beliefs = joint[:, :NONE].astype(float) + 1e-9
+        self.beliefs /= self.beliefs.sum(axis=1, keepdims=True)
+        self.is_dating = np.zeros(len(self.pairs), dtype=bool)
+        if analysis.datings is not None:
+            self._add_datings(*analysis.datings)
+
+    def _codes(self, pairs: Ints) -> Ints:
+        return pairs[:, 0] * self.n_nodes + pairs[:, 1]
+
+    def _add_datings(self, pairs: Ints, probabilities: np.ndarray) -> None:
+        """The linker alone decides whether an event lies within a date, so that `event.time`
+        and the links cannot disagree."""
+        can_date = np.array([_can_date(time) for time in self.times])[pairs[:, 1]]
+        pairs, probabilities = pairs[can_date] + [0, len(self.events)], probabilities[can_date]
+        is_new = ~np.isin(self._codes(pairs), self._codes(self.pairs))
+        added = is_new & (probabilities >= DATING_THRESHOLD)
+        self.pairs = np.vstack([self.pairs, pairs[added]])
+        self.none = np.append(self.none, np.zeros(added.sum()))
+        self.beliefs = np.vstack([self.beliefs, np.eye(NONE)[[VAGUE] * added.sum()]])
+        codes = self._codes(self.pairs)
+        order = np.argsort(codes)
+        rows = order[np.searchsorted(codes, self._codes(pairs[~is_new | added]), sorter=order)]
+        probabilities = probabilities[~is_new | added]
+
+        beliefs = self.beliefs[rows]
+        beliefs[:, VAGUE] += beliefs[:, _IS_INCLUDED] + beliefs[:, _SIMULTANEOUS]
+        beliefs[:, [_IS_INCLUDED, _SIMULTANEOUS]] = 0
+        beliefs *= 1 - probabilities[:, None]
+        beliefs[:, _IS_INCLUDED] = np.where(probabilities >= DATING_THRESHOLD, probabilities, 0)
+        self.beliefs[rows] = beliefs
+        self.is_dating = np.zeros(len(self.pairs), dtype=bool)
+        self.is_dating[rows] = probabilities >= DATING_THRESHOLD
+
+    def problem(self, min_score: float) -> Problem:
+        n_events, targets = len(self.events), self.pairs[:, 1]
+        to_date = targets == self.n_nodes - 1
+        scores = self.beliefs.copy()
+        if self.sheet["scheme"] == "default":
+            floors = np.where(targets < n_events, ABSTAIN["events"], ABSTAIN["times"])
+            floors[to_date] = ABSTAIN["date"]
+            scores[:, VAGUE] = np.maximum(scores[:, VAGUE], floors * ~self.is_dating)
+        likelihoods = np.array([event["score"] for event in self.events] + [1.0] * len(self.times))
+        is_open = (likelihoods[self.pairs] < SETTLED_EVENT).any(axis=1)
+        none = self.none * is_open
+        scores = np.hstack([scores * (1 - none[:, None]), none[:, None]])
+        scores[self.is_dating] *= DATING_WEIGHT
+        if self._mentions_own_day():
+            scores[to_date] *= SAME_DAY_WEIGHT
+        scores[:, :VAGUE][self.beliefs[:, :VAGUE].round(4) < max(min_score, 1e-4)] = -np.inf
+        return Problem(
+            n_nodes=self.n_nodes,
+            pairs=self.pairs,
+            scores=scores,
+            event_scores={
+                node: (EVENT_WEIGHT * (1 - likelihoods[node]), EVENT_WEIGHT * likelihoods[node])
+                for node in np.flatnonzero(likelihoods < SETTLED_EVENT).tolist()
+            },
+            extents={
+                node: tuple(time["extent"])
+                for node, time in enumerate(self.times, n_events)
+                if time["extent"]
+            },
+        )
+
+    def _mentions_own_day(self) -> bool:
+        *extents, own = (time["extent"] for time in self.times)
+        return bool(own) and any(
+            extent and extent[0] == own[0] and own[1] <= extent[1] and extent[2] <= own[2]
+            for extent in extents
+        )
+
+    def write(self, solution: Solution) -> None:
+        is_kept = np.ones(self.n_nodes, dtype=bool)
+        is_kept[list(solution.dropped)] = False
+        labels = solution.labels
+        last_label = VAGUE - 1 if self.sheet["scheme"] == "default" else VAGUE
+        rows = np.flatnonzero((labels <= last_label) & is_kept[self.pairs].all(axis=1))
+        rows = rows[np.argsort(self._codes(self.pairs[rows]))]
+        sources, targets = (np.cumsum(is_kept) - 1)[self.pairs[rows]].T.tolist()
+        names = [LABELS[label] for label in labels[rows].tolist()]
+        scores = self.beliefs[rows, labels[rows]].round(4).tolist()
+        self.sheet["tlinks"] = list(zip(sources, targets, names, scores, strict=True))
+        self.sheet["exact"] = bool(solution.exact)
+        self._date_events(rows[self.is_dating[rows] & (labels[rows] == _IS_INCLUDED)])
+        self.sheet["events"] = [e for e, kept in zip(self.events, is_kept, strict=False) if kept]
+
+    def _date_events(self, rows: Ints) -> None:
+        """Give each event the narrowest time that it is linked to as lying within."""
+        for event in self.events:
+            event["time"] = None
+        choices = [
+            (_width(self.times[time]), -belief, event, time)
+            for (event, time), belief in zip(
+                (self.pairs[rows] - [0, len(self.events)]).tolist(),
+                self.beliefs[rows, _IS_INCLUDED].tolist(),
+                strict=True,
+            )
+        ]
+        for *_, event, time in sorted(choices, reverse=True):
+            self.events[event]["time"] = time
+
+
+def _can_date(time: Row) -> bool:
+    return time["type"] in DATING_TYPES
+
+
+def _width(time: Row) -> float:
+    return time["extent"][2] - time["extent"][1] if time["extent"] else np.inf

@@ -1,0 +1,95 @@
+"""`tempjoint`: a trained pipeline's components behind one name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from .. import SMALL_MODEL
+from ..sheet import edit_sheet
+from .head import each_doc
+
+FORMAT_KEY = "tempjoint_format"
+PIPELINE_FORMAT = 1
+_SHIPPED = {"small": SMALL_MODEL}
+_TRF_DATA: Any = ("._.", "trf_data", None, None)
+
+
+class TempJoint(Pipe):
+    """Sets `doc._.events`, `timexes`, `tlinks` and `timeline`, and the times of `doc._.fluents`.
+
+    A user's own model is saved with the host pipeline. A shipped one is only named there.
+    """
+
+    def __init__(self, name: str, *, model: str, settings: dict[str, dict[str, Any]]) -> None:
+        self.name = name
+        self.model_name = model
+        self.settings = settings
+        self.folder = _SHIPPED.get(model) or Path(model).absolute()
+
+    @cached_property
+    def pipeline(self) -> Language:
+        """The pipeline inside. It is loaded on first use, since `from_disk` may yet replace it."""
+        if not (self.folder / "config.cfg").is_file():
+            raise ValueError(
+                f"model must be {' or '.join(map(repr, _SHIPPED))} or the folder of a trained or "
+                f"exported pipeline, and {self.model_name!r} is neither."
+            )
+        stored = spacy.util.load_meta(self.folder / "meta.json").get(FORMAT_KEY, PIPELINE_FORMAT)
+        if stored > PIPELINE_FORMAT:
+            raise ValueError(
+                f"{self.model_name!r} is in format {stored}, and this version of spacy-tempjoint "
+                f"reads up to format {PIPELINE_FORMAT}. Upgrade spacy-tempjoint."
+            )
+        components = spacy.util.load_config(self.folder / "config.cfg")["components"]
+        factories = {name: block.get("factory") for name, block in components.items()}
+        if "tempjoint_events" not in factories.values():
+            raise ValueError(f"The pipeline in {self.model_name!r} has no 'tempjoint_events'.")
+        overrides: dict[str, Any] = {
+            f"components.{name}.{setting}": value
+            for name, factory in factories.items()
+            for setting, value in self.settings.get(factory, {}).items()
+        }
+        return spacy.load(self.folder, exclude=["tokenizer"], config=overrides)
+
+    def __call__(self, doc: Doc) -> Doc:
+        # A trained pipeline's transformer writes where the host's own may have written.
+        host_data = doc.user_data.pop(_TRF_DATA, None)
+        try:
+            for _, component in self.pipeline.pipeline:
+                doc = component(doc)
+        finally:
+            edit_sheet(doc).analysis = None
+            doc.user_data.pop(_TRF_DATA, None)
+            if host_data is not None:
+                doc.user_data[_TRF_DATA] = host_data
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        return each_doc(self, stream)
+
+    def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
+        if self.model_name not in _SHIPPED:
+            self.pipeline.to_disk(path)
+
+    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> TempJoint:
+        if self.model_name not in _SHIPPED:
+            self.folder = Path(path).absolute()
+            self.__dict__.pop("pipeline", None)
+            _ = self.pipeline
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return b"" if self.model_name in _SHIPPED else self.pipeline.to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> TempJoint:
+        if data:
+            self.pipeline.from_bytes(data)
+        return self

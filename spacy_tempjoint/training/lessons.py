@@ -1,0 +1,180 @@
+"""Turns labelled text into each head's candidates and losses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.training import Example
+
+from ..labels import (
+    EVENT_ATTRIBUTES,
+    EVENT_COLUMNS,
+    FLUENT_LABELS,
+    PAIR_COLUMNS,
+    SCHEMES,
+    TIME_TAGS,
+)
+from ..models.candidates import (
+    DOCUMENT_DATE_WORD,
+    describe_fluent_times,
+    describe_pairs,
+    describe_words,
+)
+from ..models.layout import Ints, Layout
+from ..reasoning.algebra import INVERSE, LABELS
+from ..sheet import Analysis
+from .examples import gold_of
+from .gold import DOCUMENT_DATE, Gold, GoldLink, Offsets
+from .losses import Choice, Lesson, Loss, Order
+
+_ATTRIBUTE_WEIGHT = 0.4
+_RANK_WEIGHT = 0.15
+_PAIR_WEIGHT = 0.5
+_FLUENT_WEIGHT = 2.0
+_FALSE_EVENT_BELIEF = 0.15
+_FALSE_EVENT_PARTNERS = 4
+_STARTS_FIRST = {"BEFORE", "INCLUDES"}
+_STARTS_LAST = {"AFTER", "IS_INCLUDED"}
+
+
+def _mentions(layout: Layout, spans: Sequence[Offsets]) -> Ints:
+    mentions = layout.words(spans)
+    mentions[[span == DOCUMENT_DATE for span in spans]] = DOCUMENT_DATE_WORD
+    return mentions
+
+
+def _covered(layout: Layout, spans: Sequence[Offsets]) -> np.ndarray:
+    covered = np.zeros(layout.n_words, dtype=bool)
+    for first, last in layout.words(spans):
+        covered[first : last + 1] = True
+    return covered
+
+
+def _scheme_events(gold: Gold, scheme: str) -> list[Offsets]:
+    return [span for span, known in gold.events.items() if scheme == "default" or scheme in known]
+
+
+def _known_non_events(gold: Gold, layout: Layout, scheme: str) -> np.ndarray:
+    if ("events" if scheme == "default" else scheme) not in gold.complete:
+        return np.zeros(layout.n_words, dtype=bool)
+    return ~_covered(layout, [*gold.unsure, *_scheme_events(gold, scheme)])
+
+
+def event_lesson(example: Example, layout: Layout) -> Lesson:
+    gold = gold_of(example)
+    word_of = dict(zip(gold.events, layout.words(gold.events)[:, 0].tolist(), strict=True))
+    losses: list[Loss] = []
+    for scheme in SCHEMES:
+        no = np.flatnonzero(_known_non_events(gold, layout, scheme))
+        # Positives alone would only teach the tagger to say yes.
+        yes = [word_of[span] for span in _scheme_events(gold, scheme)] if len(no) else []
+        answers = np.repeat([0, 1], [len(no), len(yes)])
+        weight = 1.0 if scheme == "default" else 0.6
+        losses.append(Choice.of([*no, *yes], EVENT_COLUMNS[scheme], answers, weight))
+    for name, values in EVENT_ATTRIBUTES.items():
+        known = {word_of[span]: event[name] for span, event in gold.events.items() if name in event}
+        answers = np.array([values.index(value) for value in known.values()])
+        losses.append(Choice.of(list(known), EVENT_COLUMNS[name], answers, _ATTRIBUTE_WEIGHT))
+    ordered = [
+        (word_of[link.source], word_of[link.target])[:: 1 if first else -1]
+        for link in gold.links
+        if link.scheme in ("default", "rank") and link.source in word_of and link.target in word_of
+        if (first := set(link.labels) <= _STARTS_FIRST) or set(link.labels) <= _STARTS_LAST
+    ]
+    earlier, later = np.array(ordered, dtype=np.intp).reshape(-1, 2).T
+    # Pairs grow with the square of the events, and would drown the other losses.
+    weight = _RANK_WEIGHT * min(1.0, 6 * len(word_of) / max(len(ordered), 1))
+    losses.append(Order(earlier, later, EVENT_COLUMNS["rank"].start, weight))
+    return Lesson(describe_words(layout), losses)
+
+
+def time_lesson(example: Example, layout: Layout) -> Lesson:
+    gold = gold_of(example)
+    allowed = np.zeros((layout.n_words, len(TIME_TAGS)), dtype=bool)
+    if "times" in gold.complete:
+        allowed[~_covered(layout, gold.unsure), 0] = True
+        for (first, last), time in zip(layout.words(gold.times), gold.times.values(), strict=True):
+            allowed[first : last + 1] = False
+            allowed[first, TIME_TAGS.index(f"B-{time.type}")] = True
+            allowed[first + 1 : last + 1, TIME_TAGS.index(f"I-{time.type}")] = True
+    words = np.flatnonzero(allowed.any(axis=1))
+    return Lesson(describe_words(layout), [Choice(words, slice(0, len(TIME_TAGS)), allowed[words])])
+
+
+def _in_one_window(layout: Layout, sources: Ints, targets: Ints) -> np.ndarray:
+    earlier, later = np.sort([sources[:, 0], targets[:, 0]], axis=0)
+    return (earlier == DOCUMENT_DATE_WORD) | layout.share_window(earlier, later)
+
+
+def dating_lesson(example: Example, layout: Layout) -> Lesson:
+    datings = gold_of(example).datings
+    events = layout.words(dating.event for dating in datings)[:, :1].repeat(2, axis=1)
+    times = layout.words(dating.time for dating in datings)
+    kept = _in_one_window(layout, events, times)
+    answers = np.array([dating.holds for dating in datings], dtype=int)[kept]
+    candidates = describe_pairs(layout, events[kept], times[kept], np.ones(len(answers), int))
+    return Lesson(candidates, [Choice.of(range(len(answers)), slice(0, 2), answers)])
+
+
+def fluent_lesson(example: Example, layout: Layout) -> Lesson:
+    stated = [(fluent, *role) for fluent in gold_of(example).fluents for role in fluent.roles]
+    spans = (span for fluent, time, _ in stated for span in (time, fluent.subject, fluent.object))
+    candidates = describe_fluent_times(layout, layout.words(spans).reshape(-1, 3, 2))
+    answers = np.array([FLUENT_LABELS.index(role) for *_, role in stated])
+    columns = slice(0, len(FLUENT_LABELS))
+    return Lesson(candidates, [Choice.of(range(len(stated)), columns, answers, _FLUENT_WEIGHT)])
+
+
+def pair_lesson(example: Example, analysis: Analysis) -> Lesson:
+    gold, layout = gold_of(example), analysis.layout
+    links = [
+        _as_scored(gold, link)
+        for link in gold.links
+        if link.scheme in SCHEMES and (link.source in gold.events or link.target in gold.events)
+    ]
+    links += _false_event_links(gold, analysis)
+    sources = _mentions(layout, [link.source for link in links])[:, :1].repeat(2, axis=1)
+    targets = _mentions(layout, [link.target for link in links])
+    to_time = np.array(
+        [link.target in gold.times or link.target == DOCUMENT_DATE for link in links], dtype=bool
+    )
+    targets[~to_time, 1] = targets[~to_time, 0]
+    kept = _in_one_window(layout, sources, targets)
+    allowed = np.array([[label in link.labels for label in LABELS] for link in links], dtype=bool)
+    allowed = allowed.reshape(-1, len(LABELS))[kept]
+    schemes = np.array([link.scheme for link in links], dtype=str)[kept]
+    losses = [
+        Choice(items, PAIR_COLUMNS[scheme], allowed[items], _PAIR_WEIGHT)
+        for scheme in SCHEMES
+        for items in [np.flatnonzero(schemes == scheme)]
+    ]
+    return Lesson(describe_pairs(layout, sources[kept], targets[kept], to_time[kept]), losses)
+
+
+def _as_scored(gold: Gold, link: GoldLink) -> GoldLink:
+    """The scorer sees an event first, and two events in the order of the text."""
+    if link.source in gold.events and (link.target not in gold.events or link.source < link.target):
+        return link
+    return GoldLink(
+        link.scheme, link.target, link.source, tuple(map(INVERSE.__getitem__, link.labels))
+    )
+
+
+def _false_event_links(gold: Gold, analysis: Analysis) -> list[GoldLink]:
+    """NONE pairs, for words that the event tagger wrongly believes in (Han et al., section 4.2)."""
+    if analysis.event_probabilities is None:
+        return []
+    layout, links = analysis.layout, []
+    for scheme, beliefs in zip(SCHEMES, analysis.event_probabilities.T, strict=True):
+        beliefs = beliefs * _known_non_events(gold, layout, scheme)
+        for word in np.argsort(-beliefs)[: 1 + layout.n_words // 60]:
+            if beliefs[word] < _FALSE_EVENT_BELIEF:
+                break
+            span = int(layout.starts[word]), int(layout.ends[word])
+            partners = sorted(_scheme_events(gold, scheme), key=lambda e: abs(e[0] - span[0]))
+            for partner in partners[:_FALSE_EVENT_PARTNERS]:
+                links.append(GoldLink(scheme, min(span, partner), max(span, partner), ("NONE",)))
+            if scheme != "matres":
+                links.append(GoldLink(scheme, span, DOCUMENT_DATE, ("NONE",)))
+    return links
