@@ -11,10 +11,11 @@ _NUMBER = r"\d*\.\d+|\d+"
 _FRACTIONS = (
     (re.compile(r"\b(?:a |1[ -])?quarter[ -](?:of )?(?:an? )?(?=hour|century)"), "1/4 "),
     (re.compile(r"\b3[ -]quarters of an? "), "3/4 "),
-    (re.compile(r"[ -]and[ -](?:a|1)[ -]half\b"), " 1/2"),
+    (re.compile(r"[ -]and[ -](?:(?:a|1)[ -])?half\b"), " 1/2"),
     (re.compile(r"(?:\b(?:an?|1)[ -])?\bhalf[ -](?:of )?(?:an?[ -])?"), "1/2 "),
     (re.compile(r"\b(?:a )?couple(?: of)?\b"), "2"),
     (re.compile(r"\ban? (\w+) or 2\b"), r"1 or 2 \1s"),
+    (re.compile(r"\b(?:an?|another) (?=(?:hour|day|week|month|year|minute)\b)"), "1 "),
     (re.compile(r"(?<=[a-z])-?long\b"), ""),
     (re.compile(r"(?<=\d) (?=1000000)"), "*"),
 )
@@ -40,7 +41,7 @@ def read_amounts(text: str) -> tuple[Amount, ...]:
     amounts: list[Amount] = []
     for match in counted or matches[:1]:
         unit = UNITS[match["unit"]] if match["unit"] else UNIT_LETTERS[match["letter"]]
-        if not counted and match["unit"].endswith(("s", "ia")):
+        if not counted and (match["unit"].endswith(("s", "ia")) or "several" in text):
             return (Amount(None, unit),)
         size = float(match["size"] or (not match["part"])) * int(match["scale"] or 1)
         fraction = int(match["part"]) / int(match["whole"]) if match["part"] else 0.0

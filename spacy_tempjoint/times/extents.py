@@ -17,7 +17,7 @@ def extent_of(period: Period, point: Point) -> Extent | None:
     if point.day_part and not point.clock:
         first_hour, last_hour = _HOURS[point.day_part]
         begin, end = begin + first_hour * 3600, begin + last_hour * 3600
-    elif point.year_part == "WI" and point.year is not None:
+    elif period.unit == "season" and point.year_part == "WI" and point.year is not None:
         begin = add_months(begin, -11)  # "winter 1941" may open that year or close it
     elif point.mod in _QUARTERS_OF_PERIOD:
         begin, end = _part(period, *_QUARTERS_OF_PERIOD[point.mod])

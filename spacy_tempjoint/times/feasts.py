@@ -1,9 +1,8 @@
 """Holidays by name. Apostrophes and full stops are left out of the names."""
 
+import re
 from datetime import date, timedelta
 from functools import lru_cache
-
-from .lexicon import any_of
 
 FIXED = {
     **dict.fromkeys(("christmas", "christmas day", "xmas", "xmas day"), (12, 25)),
@@ -58,7 +57,8 @@ _LISTED = {
     "fathers day": ("US", "Father's Day", 0),
 }
 NAMES = (*FIXED, *_DAYS_FROM_EASTER, *_LISTED)
-HOLIDAY = any_of(NAMES).replace("s ", "'?s'? ").replace(" ", r"\.? ") + r"\b"
+_LONGEST_FIRST = "|".join(sorted(NAMES, key=len, reverse=True))
+HOLIDAY = "(?:" + re.sub(r"s\b", "'?s'?", _LONGEST_FIRST).replace(" ", r"\.? ") + r")(?![a-z])"
 
 
 @lru_cache(maxsize=1024)

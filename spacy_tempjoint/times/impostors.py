@@ -2,7 +2,7 @@
 
 import re
 
-from .lexicon import MONTH, UNIT, any_of, words
+from .lexicon import ERA, MONTH, UNIT, any_of, words
 
 _LABEL = any_of(
     words(
@@ -28,18 +28,38 @@ _MEASURE = any_of(
         "calories people employees soldiers troops copies win victory defeat lead ratio scale pain"
     )
 )
-_BEFORE_MEASURE = re.compile(rf" ?%|(?: ?(?:-|to) ?\d+)? ?{_MEASURE}\b")
+_BEFORE_MEASURE = re.compile(rf" ?%|(?: ?(?:-|to) ?\d{{3,}})? ?{_MEASURE}\b")
 _BEFORE_STREET = re.compile(
     r"(?: [A-Z][\w.]*){1,3} (?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Drive|Way)\b"
 )
 _IS_STREET = re.compile(r" (?:Street|Avenue|Ave|Road|Rd|Boulevard|Lane|Drive)\b")
-_AFTER_TITLE = re.compile(r"\b(?:mr|mrs|ms|miss|dr|prof|aunt|minister|named|dear|usa)\.? $")
+_AFTER_TITLE = re.compile(r"\b(?:mr|mrs|ms|miss|dr|prof|aunt|minister|dear|usa)\.? $")
 _AFTER_PHONE_PART = re.compile(r"(?:\(\d{3}\)|\+\d{1,3}(?: \d{1,4}){0,3}|\b0\d{2,4}(?: \d{4})?) $")
 _NUMERIC = re.compile(r"[\d\s.,:/-]+")
 _FULL_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d")
-_LOOSE_MONTH = re.compile(r"(?:(\d\d?) )?(?:may|march|mar|august|sat|sun|wed)(?: \d\d?)?")
-_MONTH_CUE = re.compile(r"\b(?:in|on|since|until|by|from|to|of|last|next|this|and|for) $|-$")
+_TIME_IN_NUMBERS = re.compile(
+    r"\d\d?(?:[:.]\d\d){0,2}(?:[.,]\d+)?(?: ?-\d\d:?\d\d)?(?: \d{4})?"
+    r"|\d{3,4}|[12]\d{3}[-/]\d\d?|\d\d?[-/.][12]\d{3}|[12]\d{7}"
+    r"|\d\d?/\d\d?(?: [\d:]+)?|\d\d?[-.]\d\d?[-.]\d\d|\d\d?,? \d{4}"
+)
+_WEAK_DATE = re.compile(r"\d\d?/\d\d?|\d[-.]\d\d?[-.]\d\d|\d\d[-.]\d[-.]\d\d|\d{3}|[3-9]\d{3}")
+_BEFORE_ERA = re.compile(rf" ?(?:-|to|and) ?\d{{1,4}} ?{ERA}")
+_DATE_CUE = re.compile(
+    r"(?:\b(?:on|in|at|since|until|till|from|by|to|and|of|before|after|around|between|dated?|due"
+    r"|dob|born|died|seen|admitted|discharged|started|through|\w+day),?:? |^|[\n(-])$"
+)
+_LOOSE_MONTH = re.compile(r"(?:\d\d? )?(?:may|march|mar|august|sat|sun|wed)(?: \d\d?)?")
+_MONTH_CUE = re.compile(r"\b(?:in|on|since|until|by|from|to|of|last|next|this|and|or|for) $|-$")
 _BEFORE_VERB = re.compile(r" (?:be|have|not|also|well|i|we|you|need|cause|require|include)\b")
+_AGE_GROUP = re.compile(r"\b(?:his|her|their|my) (?:early |mid-?|late )?(?:\d0s|[a-z]+ties)\Z")
+_FIRST_NAMES = words("april may june august jan sun sat wed")
+_NAME_CUE = re.compile(
+    r"\b(?:in|on|since|until|till|by|from|through|of|for|before|after|between|last|next|this|early"
+    rf"|late|mid|the|an?|its|that|every|is|was)[\s-](?:(?:{MONTH}|\w+day),? (?:(?:and|or|to) )?)*$"
+    rf"|(?:\d,? (?:and|or|to|-)|{MONTH} to|during|throughout|into|around) $"
+)
+_BEFORE_NAME = re.compile(r" (?:[A-Z]|(?:and|or|said|says|who|[a-z]+ed)\b)")
+_AFTER_NAME = re.compile(r"[A-Z][a-z]+ $")
 _NOT_A_SEASON = re.compile(r"(?:a |the )?(?:spring|fall|quarter|second|half)")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
 _TIME_PIECES = re.compile(
@@ -48,9 +68,11 @@ _TIME_PIECES = re.compile(
 )
 _RANGE_OF_NUMBERS = re.compile(
     r"\d{3,4}s?[-/](?:\d{1,2}|[12]?\d{3})s?|\d\d?(?:[:.]\d\d){0,2}[-/]\d\d?(?:[:.]\d\d){0,2}"
-    r"|(?:\d{1,4}(?:[-/.]\d\d?)?[-/.]\d{1,4}(?:t[\d:]+z?)?(?:--?|/|$)){2}"
+    r"|(?:(?:\d{4}-\d\d(?:-\d\d(?:t[\d:]+z?)?)?|\d\d?[/.]\d\d?(?:[/.]\d{2,4})?|\d\d?/\d{4})"
+    r"(?:--?|/|$)){2}"
 )
-_CLUSTER_START = re.compile(r"(?:[^\W_]+[-/.:_]){1,8}$|[^\W_]+$")
+_DAYS_OF_MONTH = re.compile(r"^\d\d?-\d\d?,? \d{4}$")
+_CLUSTER_START = re.compile(r"(?<![^\W_])(?:(?:[^\W_]+[-/.:_]){1,8}|[^\W_]+)\Z")
 _CLUSTER_END = re.compile(r"(?:[-/.:_]?[^\W_]){0,40}")
 
 
@@ -65,6 +87,10 @@ def is_impostor(text: str, folded: str, start: int, end: int) -> bool:
         return True
     if _NUMERIC.fullmatch(expression):
         return _is_other_number(text, folded, start, end)
+    if _AGE_GROUP.search(folded, before[0], end):
+        return True
+    if expression in _FIRST_NAMES and _is_name(text, folded, start, end):
+        return True
     if _LOOSE_MONTH.fullmatch(expression):
         if text[start:end].islower() and not _MONTH_CUE.search(folded, *before):
             return " " not in expression or not text[max(start - 40, 0) : end].islower()
@@ -73,6 +99,20 @@ def is_impostor(text: str, folded: str, start: int, end: int) -> bool:
     if _NOT_A_SEASON.fullmatch(expression) and folded.startswith(" of ", end):
         return not folded[end + 4 : end + 5].isdigit()
     return expression.isalpha() and bool(_AFTER_TITLE.search(folded, *before))
+
+
+def _is_name(text: str, folded: str, start: int, end: int) -> bool:
+    if _NAME_CUE.search(folded, max(start - 48, 0), start) or text[start - 1 : start] == "-":
+        return False
+    if re.match(rf" (?:and|or|to) {MONTH},? \d| ?-", folded[end : end + 20]):
+        return False
+    follows_word = start > 1 and text[start - 2].isalpha() and text[start - 1] == " "
+    ends_phrase = not text[end + 1 : end + 2].isalpha() or text[end] != " "
+    return bool(
+        _BEFORE_NAME.match(text, end)
+        or _AFTER_NAME.search(text, max(start - 24, 0), start)
+        or (follows_word and ends_phrase and not folded.endswith(" to ", 0, start))
+    )
 
 
 def _is_in_address(folded: str, start: int, end: int) -> bool:
@@ -96,6 +136,8 @@ def _is_in_code(folded: str, start: int, end: int) -> bool:
     cluster = head + folded[start:end] + tail
     if head[-1:].isalnum() or tail[:1].isalnum():
         return True
+    if _DAYS_OF_MONTH.search(cluster):
+        return False
     if _NUMERIC.fullmatch(cluster) or _FULL_DATE.search(cluster):
         is_labelled = not any(map(str.isdigit, head + tail)) and head[-1:] in ":."
         return not (is_labelled or _RANGE_OF_NUMBERS.fullmatch(cluster) or _is_log_time(cluster))
@@ -112,7 +154,14 @@ def _is_other_number(text: str, folded: str, start: int, end: int) -> bool:
     before = max(start - 24, 0), start
     if _FULL_DATE.match(folded, start, end):
         return bool(_AFTER_VERSION.search(folded, *before))
-    if ":" in folded[start:end] and _AFTER_SCRIPTURE.search(folded, *before):
+    expression = folded[start:end]
+    if not _TIME_IN_NUMBERS.fullmatch(expression):
+        return True
+    if _WEAK_DATE.fullmatch(expression) and not _BEFORE_ERA.match(folded, end):
+        is_fraction = expression == "24/7" or folded.startswith(" of ", end)
+        if is_fraction or not _DATE_CUE.search(folded, *before):
+            return True
+    if ":" in expression and _AFTER_SCRIPTURE.search(folded, *before):
         return True
     return bool(
         _AFTER_LABEL.search(folded, *before)

@@ -54,7 +54,8 @@ DAY_PARTS = _table(
     DT="daytime",
 )
 NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
-NEAR_DAYS |= {"yday": -1, "2day": 0, "tmrw": 1, "tmr": 1, "tomorow": 1, "2morrow": 1}
+NEAR_DAYS |= {"yday": -1, "2day": 0, "tdy": 0}
+NEAR_DAYS |= dict.fromkeys(words("tmrw tmr tomo tomorow tommorow tommorrow 2morrow 2moro"), 1)
 UNITS = _table(
     second="second seconds sec secs",
     minute="minute minutes min mins",
@@ -85,7 +86,7 @@ ZONES: dict[str, float | None] = {
 MODIFIERS = _table(
     START="early beginning start outset opening first_part early_part turn",
     MID="mid middle midway",
-    END="late end close latter_part later_part",
+    END="late end close latter_part later_part ",
     APPROX="about around approximately approx roughly circa or_so",
     LESS_THAN="less_than fewer_than under nearly almost",
     MORE_THAN="more_than over longer_than or_more",
@@ -97,10 +98,11 @@ MODIFIERS = _table(
     AFTER="post",
 )
 REFERENCES = _table(
-    PRESENT_REF="now nowadays currently current present presently these_days moment this_time "
+    PRESENT_REF="now nowadays currently current present presently these_days moment "
+    "this_time "
     "this_point to_date so_far modern already yet time_being",
-    PAST_REF="past recent recently lately previously formerly once earlier ago then the_time "
-    "that_time that_point those_days ancient old_days last_time",
+    PAST_REF="past recent recently lately previously former formerly once earlier ago then "
+    "the_time that_time that_point those_days ancient old_days last_time",
     FUTURE_REF="future soon shortly later someday some_day short_term near_term long_term "
     "next_time afterwards coming eventually",
 )

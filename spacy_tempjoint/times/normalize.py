@@ -7,17 +7,20 @@ from dataclasses import replace
 from datetime import datetime
 
 from .amounts import duration_value
-from .context import joins_range, read_contexts
+from .context import Context, joins_range, read_contexts
 from .extents import align_zones, extent_of
 from .lexicon import fold
 from .parse import parse
 from .periods import DAY, Period, clock_value, seconds_at
-from .ranges import borrow
-from .resolve import UNKNOWN_DAY, Context, Resolver, swapped
+from .ranges import borrow, lend_day
+from .resolve import UNKNOWN_DAY, Resolver, swapped
 from .values import Amount, Clock, Duration, Extent, Offset, Parsed, Point, Reading, TimeSpan
 
 DATE_ORDERS = ("auto", "mdy", "dmy")
 _AFTER_IN = re.compile(r"\bin $")
+_AFTER_OVER = re.compile(r"\b(?:for|over|within) $")
+_BOUNDED_BY = re.compile(r" (?:ended|ending|before|after|following)\b")
+_SAME_OCCASION = re.compile(r"[^.;,\n]{0,24} on ")
 _AFTER_AT = re.compile(r"(?:\bat|@) $")
 _BEFORE_AGE = re.compile(r"\bage(?:d| of)? $")
 _MILITARY = re.compile(r"(?:[01]\d|2[0-3])[0-5]\d(?: ?(?:hours|hrs?|h))?")
@@ -73,6 +76,8 @@ def normalize(
     for i in range(1, len(spans)):
         if joins_range(folded, spans[i - 1], spans[i]):
             parsed[i - 1], parsed[i] = borrow(parsed[i - 1], parsed[i])
+        elif _SAME_OCCASION.fullmatch(folded, spans[i - 1].end, spans[i].start):
+            parsed[i - 1] = lend_day(parsed[i - 1], parsed[i])
     parsed = [
         _after_preposition(folded, *item) for item in zip(spans, parsed, directions, strict=True)
     ]
@@ -118,6 +123,12 @@ def _after_preposition(
         is_counted = value.amounts[0].size and not folded.startswith("the", span.start)
         if is_counted and value.least is None:
             return Point(offset=Offset(value.amounts, 1, "document"), mod=value.mod)
+    if isinstance(value, Point) and value.unit and value.step and not value.names_time:
+        is_spanned = folded.startswith("the next", span.start) and _AFTER_OVER.search(
+            folded, *before
+        )
+        if is_spanned or (value.step.anchor == "either" and _BOUNDED_BY.match(folded, span.end)):
+            return parse(f"1 {value.unit}")
     if _AFTER_AT.search(folded, *before) and _MILITARY.fullmatch(folded, span.start, span.end):
         return parse(folded[span.start : span.start + 4] + "h")
     if isinstance(value, Point) and (number := value.number) is not None:

@@ -7,7 +7,9 @@ from .lexicon import CARDINALS, MONTHS, ORDINALS, TENS
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _PIECE = re.compile(r"[a-z]+|\d+|[^a-z\d]")
 _PHRASES = (
-    (re.compile(r"(?<=\d),(?=\d{3}\b)"), ""),
+    (re.compile(r"(?<=\d)(?<!:\d\d),(?=\d{3}\b)"), ""),
+    (re.compile(r"(?:[a-z]+[ -])+?\((\d+)\)"), r"\1"),  # "thirty (30) days"
+    (re.compile(r"(?<=\d{4})[:_](?=\d\d:\d\d)"), " "),
     (re.compile(r"\bhalf a dozen"), "6"),
     (re.compile(r"\ba (?=dozen|hundred|thousand|million|billion)"), ""),
     (re.compile(r"(?<=hundred) and(?! a)|(?<=thousand) and(?! a)"), ""),
@@ -19,7 +21,7 @@ _AFTER_A_SECOND = ("", "ago", "later", "earlier", "long", "or", "and", "after", 
 
 
 def to_digits(text: str) -> str:
-    """ "The twenty-first of may nineteen ninety" becomes "the 21th of may 1990"."""
+    """Rewrite "twenty-first of may nineteen ninety" as "21th of may 1990"."""
     for pattern, replacement in _PHRASES:
         text = pattern.sub(replacement, text)
     pieces = _PIECE.findall(text)

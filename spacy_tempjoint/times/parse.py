@@ -8,6 +8,7 @@ from .amounts import duration_value, read_amounts
 from .lexicon import (
     DAY_PART,
     MODIFIERS,
+    MONTH,
     NTH,
     REFERENCES,
     SEASON,
@@ -42,25 +43,36 @@ _FREQUENCIES = {
 }
 _FREQUENCY = re.compile(rf"\b(?:(\d+) ?)?({any_of(_FREQUENCIES)})\b")
 _EVERY = re.compile(
-    rf"\b(?:every|each|per|alternate)\b|\b(?:once|twice|thrice|times|\dx)[ -]an?\b|^q ?(?=\d+ ?[hd])"
+    r"\b(?:every|each|per|alternate)\b|\b(?:once|twice|thrice|times|\dx)[ -]an?\b"
+    r"|^q ?(?=\d+(?:-\d+)? ?[hd])"
 )
 _PLURAL_NAME = re.compile(
     rf"(?:\b({any_of(WEEKDAY_NAMES)})|(?:^|(?<=day )|(?<=the ))({DAY_PART}|{SEASON}))s\b"
 )
 _OFFSET = re.compile(
     r"(?P<length>.+?)[ -](?:(?P<back>ago|back|earlier|previously|before(?:hand)?|prior(?: to)?)"
-    r"|later|after(?:wards?)?|thereafter|hence|on$|from|time$)\b(?P<rest>.*)"
+    r"|later|following$|after(?:wards?)?|thereafter|hence|on$|from|time$)\b(?P<rest>.*)"
 )
 _SPANS_TIME = re.compile(
     rf"\b(?:the (?:last|past)|(?<!this )past"
     rf"|\d{NTH}|final|an?|all|whole|entire|another|half) (?:full )?(?!quarter|half|century){UNIT}"
 )
-_COUNTED = re.compile(rf"(?<![\d:'])\d+(?:\+|[ -])?(?:[a-z]+ ){{0,2}}?{UNIT}")
+_COUNTED = re.compile(rf"(?<![\d:'])\d+(?!\d|{NTH})(?:\+|[ -])?(?:[a-z]+ ){{0,2}}?{UNIT}")
 _MILITARY = re.compile(r"\b(?:0\d{3}|\d\d?[:.]\d\d) ?(?:hours|hrs?)\b")
 _YEAR_AS_NAME = re.compile(r"\b(?:1[89]|20)\d\d (?!years|months|weeks|days|hours|minutes|seconds)")
+_NOT_A_LENGTH = re.compile(
+    rf"minutes (?:past|to) |new year|hours of|day of {MONTH}|last night|year[ -]end|{NTH} centuries"
+    rf"|^the years \d+$|(?:\d{NTH}|last|final) week (?:of|in) (?:{MONTH}|\d)|{NTH} millennium"
+)
 _LEAST = re.compile(r"(\d+(?:\.\d+)?) ?(?:-|to|or) ?\d+(?![\d/])|\ba (?=\w+ or 2)")
 _PLURAL_UNIT = re.compile(rf"\b{UNIT}(?<=s)(?<!'s)")
-_VAGUE_LENGTH = re.compile(r"\b(?:while|time|period|moments|ages|forever|long|era|term|season)\b")
+_NAMED_DAY = re.compile(
+    rf"(?:the )?(?:\d+{NTH}|final) day\b.*|(?:d-|ve |vj |election |polling )day|(?:this|that) date"
+    r"|.*\banniversary\b[^\d]*|(?:[a-z-]+ )?(?:day|pod) #?\d{1,3}"
+)
+_VAGUE_LENGTH = re.compile(
+    r"\b(?:duration|while|time|period|moments|ages|forever|long|era|term|season)\b"
+)
 
 
 @lru_cache(maxsize=8192)
@@ -74,13 +86,23 @@ def parse(expression: str) -> Parsed | None:
     if _ISO_DURATION.fullmatch(text):
         return Reading("DURATION", text.upper())
     mod = _modifier(text)
+    if text in ("the latest period", "the latest quarter"):
+        text = "the quarter"
+    if text.endswith("turn of the century"):
+        return Reading("DATE", "XXXX", "APPROX")
     if found := _recurrence(text) or _offset(text, mod):
         return found
     reference = _REFERENCE.search(text)
     amounts = read_amounts(text)
     point_mod = mod if mod is None or not mod.endswith(("THAN", "LESS", "MORE")) else None
-    if not (amounts and _is_length(text)) and (point := parse_point(text, point_mod)):
+    if (
+        not (amounts and _is_length(text))
+        and "anniversary" not in text
+        and (point := parse_point(text, point_mod))
+    ):
         return point
+    if _NAMED_DAY.fullmatch(text) and not reference:
+        return Reading("DATE", "XXXX-XX-XX")
     if reference and (not amounts or (amounts[0].size is None and _is_vague_era(reference[0]))):
         return Reading("DATE", REFERENCES[reference[0]])
     if amounts:
@@ -91,7 +113,7 @@ def parse(expression: str) -> Parsed | None:
 
 
 def _is_vague_era(word: str) -> bool:
-    return word in ("these days", "those days", "old days", "future", "ancient")
+    return word in ("these days", "those days", "old days", "future", "ancient", "modern")
 
 
 def _modifier(text: str) -> str | None:
@@ -102,11 +124,13 @@ def _modifier(text: str) -> str | None:
 
 def _is_length(text: str) -> bool:
     """Whether a unit is counted, as in "the last two weeks of May", not named as in "last week"."""
-    if _MILITARY.search(text) or re.search(r"minutes (?:past|to) |new years|hours of", text):
+    if _MILITARY.search(text) or _NOT_A_LENGTH.search(text):
         return False
     if _PLURAL_UNIT.search(text):
-        return not re.fullmatch(r"the years \d+|\w+ quarters", text) or "few" in text
-    if _YEAR_AS_NAME.search(text) or re.search(r"\dth day of|(?:last|past) (?:night|day of)", text):
+        return not re.fullmatch(rf"\d{NTH} quarters", text)
+    if text in ("the day", "day", "week", "year"):
+        return True
+    if _YEAR_AS_NAME.search(text):
         return False
     counted = _COUNTED.search(text)
     if counted and not re.search(r"night|in the|this|last|next|that", counted[0]):
@@ -117,8 +141,7 @@ def _is_length(text: str) -> bool:
 def _recurrence(text: str) -> Reading | None:
     every = _EVERY.search(text)
     if match := _FREQUENCY.search(re.sub(r"(?<=[a-z])[.-](?=[a-z])", "", text).replace("-", " ")):
-        value = _FREQUENCIES[match[2]]
-        return Reading("SET", value.replace("1", match[1] or "1", 1))
+        return Reading("SET", _FREQUENCIES[match[2]].replace("1", match[1] or "1", 1))
     if not every and not _PLURAL_NAME.search(text):
         return None
     rest = _PLURAL_NAME.sub(r"\1\2", text[every.end() :] if every else text)
@@ -180,13 +203,14 @@ def _offset(text: str, mod: str | None) -> Parsed | None:
         return None
     elif re.search(r"quarter|period", rest) or (rest and "quarter" in length):
         unit = "quarter"
-    if "quarter" in length and "year" in length:
+    if "quarter" in length and re.search(r"\byear\b", length):
         amounts, unit = (Amount(1, "year"),), "quarter"
     if mod in ("START", "MID", "END"):
         mod = None
     if _LEAST.search(length) or "couple" in length or length.startswith("some "):
         mod = mod or "APPROX"
     point = Point(offset=Offset(amounts, sign, origin, unit), mod=mod)
-    if named and named.clock:
-        point = replace(point, clock=named.clock, zone=named.zone)
+    for time in (named, parse_point(length, None)):
+        if time and time.clock:
+            return replace(point, clock=time.clock, zone=time.zone)
     return point

@@ -15,15 +15,15 @@ from .lexicon import (
     ORDINALS,
     RANGE_WORD,
     WEEKDAY_NAMES,
-    WEEKDAYS,
     ZONE,
     any_of,
     words,
 )
 
-GAP = r"\s{1,3}"
+GAP = r"(?: {1,3}| ?\r?\n {0,8})"
+_MONTH_OR_SHORT = rf"(?:{any_of(MONTH_NAMES)}\b|(?!may){MONTH}\.?)"
 DAY = r"(?:[12]\d|3[01]|0?[1-9])(?!\d)"
-_MONTH_NUMBER = r"(?:1[012]|0?[1-9])(?!\d)"
+
 YEAR = r"(?:1\d|2[01])\d\d(?!\d)"
 _ERA = rf"{ERA}(?:(?<=\.[a-z])\.)?"
 _ERA_YEAR = rf"(?:\d{{1,2}},\d{{3}}|\d{{1,5}}) ?{_ERA}"
@@ -40,7 +40,7 @@ _WEEKDAY = any_of(WEEKDAY_NAMES)
 _DAY_PART = r"(?:morning|afternoon|evening|night)"
 _SEASON = r"(?:spring|summer|autumn|fall|winter)"
 _AND_A_HALF = r"(?: and a half| 1/2|½)?"
-_RELATIVE = r"(?:ago|later|earlier|previously|from now|hence)"
+_RELATIVE = r"(?:ago|later|earlier|previously|from now|hence|afterwards?|(?:before|after)(?=[.,;]))"
 _LENGTH_END = (
     rf"(?:,? (?:and )?(?:\d\d?|{_SMALL}) {_UNIT}s?){{0,2}}{_AND_A_HALF}(?:{GAP}{_RELATIVE})?"
 )
@@ -58,9 +58,10 @@ _FROM_DIGIT = (
     rf"[1-4]q ?(?:{YEAR}|\d\d)",
     rf"{DAY}(?P<d>[-/.]?){MONTH}(?P=d)(?:{YEAR}|\d\d)",
     rf"{YEAR}(?P<e>[-/ ]){MONTH}(?P=e){DAY}",
-    rf"{DAY}{NTH}?(?:(?: day)? of)?(?:{GAP}|-){MONTH}(?:\.?,?(?: of)?{GAP}{_DATED_YEAR})?",
-    rf"{_HOUR}:[0-5]\d:[0-6]\d(?:[.,]\d{{1,9}})?(?: ?{MERIDIEM})?(?:\+\d\d:\d\d| {_UTC_OFFSET})?"
-    + _ZONED,
+    rf"{DAY}{NTH}?(?:(?: day)? of)?(?:{GAP}|-)"
+    rf"(?:{_MONTH_OR_SHORT},?(?: of)?{GAP}{_DATED_YEAR}|{MONTH})",
+    rf"{_HOUR}:[0-5]\d:[0-6]\d(?:[.,]\d{{1,9}})?(?: ?{MERIDIEM})?"
+    rf"(?: ?{_UTC_OFFSET}(?!:))?{_ZONED}(?: {YEAR}(?![-/.:]\d))?",
     rf"(?:1[012]|0?[1-9])(?:[:.]?[0-5]\d)? ?(?:{MERIDIEM}|o'clock){_ZONED}",
     rf"{_HOUR}:[0-5]\d(?: ?(?:hrs|hours|h)\b)?{_ZONED}",
     rf"(?:0\d[0-5]\d ?(?:hours|hrs?|h)\b|[012]\d\.?[0-5]\d ?(?:hrs|(?=gmt|utc|z))){_ZONED}",
@@ -68,17 +69,20 @@ _FROM_DIGIT = (
     rf"(?:1\d|20)\d0'?s(?: {_ERA})?",
     rf"\d\d?{NTH}[ -]century(?: {_ERA})?",
     rf"(?:0[1-9]|1[012])/{YEAR}",
+    rf"{YEAR}-(?:0[1-9]|1[012])(?P<month_needs_cue>)",
     rf"{_COUNT}{_COUNTED}{_LENGTH_END}",
     rf"{YEAR}(?P<year>)",
 )
 _FROM_WORD = {
     " ".join(MONTHS): (
-        rf"{MONTH}\.?(?:{GAP}(?:the )?|-){DAY}{NTH}?(?![:%]|[.,]\d\d\d?\b)"
+        rf"{_MONTH_OR_SHORT}(?:{GAP}(?:the )?|-){DAY}{NTH}?(?![:%]|[.,]\d\d\d?\b)"
         rf"(?:(?: ?,\s{{0,3}}|{GAP}|-)(?:of )?{_DATED_YEAR})?",
-        rf"{MONTH}\.?(?:,?{GAP}(?:of )?|[-/]){_DATED_YEAR}",
+        rf"{_MONTH_OR_SHORT}(?:,?{GAP}(?:of )?|[-/]){_DATED_YEAR}",
         rf"{any_of(MONTH_NAMES)}(?P<name>)",
     ),
-    " ".join(WEEKDAYS): (rf"{_WEEKDAY}(?:{GAP}{_DAY_PART})?s?",),
+    " ".join(name + ending for name in WEEKDAY_NAMES for ending in ("", "s")): (
+        rf"{_WEEKDAY}(?:{GAP}{_DAY_PART})?s?",
+    ),
     "yesterday today tomorrow tonight": (rf"[a-z]+(?:{GAP}{_DAY_PART})?",),
     "noon midnight midday": (rf"[a-z]+{_ZONED}",),
     "last next this": (
@@ -88,7 +92,7 @@ _FROM_WORD = {
     "the that": (
         r"the day (?:before yesterday|after tomorrow)",
         rf"(?:the{GAP}(?:following|previous|same)|that(?: same)?){GAP}"
-        rf"(?:day|week|month|year|{_DAY_PART})(?![-'])",
+        rf"(?:day|week|month|year|{_DAY_PART}|{_SEASON}|{_WEEKDAY})(?![-'])",
         rf"the{GAP}next{GAP}(?:day|morning)",
         r"the (?:early |mid-? ?|late )?'\d0s",
     ),
@@ -109,7 +113,7 @@ _FROM_WORD = {
     " ".join([*CARDINALS, *ORDINALS]): (
         rf"{_COUNT}(?:{_COUNTED}{_LENGTH_END}| o'clock)",
         rf"{_ORDINAL}(?:[ -]century(?: {_ERA})?|(?: day)? of {MONTH}(?:,? {_DATED_YEAR})?"
-        rf"| (?:quarter|half)(?: of)? {YEAR})",
+        rf"| (?:quarter|half)(?: of)? {YEAR}| {_WEEKDAY} (?:of|in) {MONTH}(?:,? {YEAR})?)",
     ),
     " ".join(name.split()[0].removesuffix("s") + " " + name.split()[0] for name in feasts.NAMES): (
         rf"{feasts.HOLIDAY}(?:,? (?:of )?{YEAR}|(?P<holiday>))",
@@ -168,11 +172,14 @@ def _has_support(text: str, folded: str, match: re.Match[str]) -> bool:
             if years := _YEAR_RANGE.match(folded, end):
                 cued = _RANGE_CUE.search(folded, *before) or _YEAR_CUE.search(folded, *before)
                 is_dashed = years[0][0] == "-" and years[0][1:] > match[0] and len(years[0]) == 5
-                return bool(cued or is_dashed) and not _COUNTED_NOUN.match(folded, years.end())
+                if (cued or is_dashed) and not _COUNTED_NOUN.match(folded, years.end()):
+                    return True
             return bool(_YEAR_CUE.search(folded, *before) and not _COUNTED_NOUN.match(text, end))
         case "name":
             is_name = text[start].isupper() and not _NEXT_NAME.match(text, end)
             return is_name and bool(_NAME_CUE.search(folded, *before))
+        case "month_needs_cue":
+            return bool(_DATE_CUE.search(folded, *before) or _YEAR_CUE.search(folded, *before))
         case "needs_cue":
             return bool(_DATE_CUE.search(folded, *before))
         case "holiday":

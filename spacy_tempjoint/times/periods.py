@@ -34,6 +34,10 @@ def date_at(seconds: int) -> tuple[int, int, int]:
     return day.year + years, day.month, day.day
 
 
+def weekday_at(seconds: int) -> int:
+    return _in_cycle(seconds)[0].isoweekday()
+
+
 def add_months(seconds: int, n_months: int) -> int:
     """A day that the new month lacks becomes its last day."""
     year, month, day = date_at(seconds)
@@ -87,7 +91,7 @@ class Period(NamedTuple):
     def enclosing(self, unit: str) -> "Period":
         """The `unit` in which this period begins. A week's weekend is the one that ends it."""
         if unit in ("week", "weekend"):
-            monday = self.begin - (self.begin + 3 * DAY) % SECONDS["week"]
+            monday = (self.begin // DAY - weekday_at(self.begin) + 1) * DAY
             return self.at(unit, monday + (5 * DAY if unit == "weekend" else 0))
         if unit in SECONDS:
             return self.at(unit, self.begin - self.begin % SECONDS[unit])

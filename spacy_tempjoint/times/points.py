@@ -58,13 +58,16 @@ _HOLIDAY = re.compile(rf"\b{feasts.HOLIDAY}")
 _NEAR_DAY = re.compile(rf"\b(?:({any_of(NEAR_DAYS)})s?|(?:to|2)ni(?:ght|te)s?)\b")
 _DAY_PART = re.compile(rf"\b(?:({_STEP}) )?({DAY_PART})\b(?: (before|after)$)?")
 _WIDER = re.compile(r"\b(week|weekend) (?:of|beginning|commencing|starting|ending|ended)\b")
+_NTH_OF = re.compile(rf"\b(?:([1-5]){NTH}|last|final) ({WEEKDAY}|week|(?<!th )day) (?:of|in)\b")
 _CENTURY = re.compile(rf"\b(\d\d?){NTH}[ -](?:(millennium)|century|centuries|c\b)")
 _DECADE = re.compile(r"(?<!\d)(\d{1,3}0)'?s\b")
 _ERA = re.compile(rf"(?<![a-z]){ERA}")
 _NUMBERED_WEEK = re.compile(r"\b(?:week|wk|cw|w) ?(\d\d?)\b")
 _YEAR_PART = re.compile(
-    rf"(?<![a-z])([qh])([1-4])(?:[ -/']*(?:fy)?(\d\d)\b)?(?!\d)|\b([1-4])([qh])(?![a-z])(\d\d\b)?"
-    rf"|\b(?:([1-4]){NTH}|final|last(?= \w+ of))[ -](?:fiscal )?(quarter|qtr|half)s?\b"
+    rf"(?<![a-z])([qh])([1-4])(?:[ -/']*(?:fy)?(\d\d)\b)?(?!\d)"
+    r"|\b([1-4])(q|h(?= ?\d\d(?:\d\d)?$))(?![a-z])(\d\d\b)?"
+    rf"|\b(?:([1-4]){NTH}|final|latter|last(?= \w+ of))"
+    r"[ -](?:fiscal )?(quarter|qtr|half)s?\b"
 )
 _SEASON = re.compile(rf"\b({SEASON})\b")
 _WEEKDAY = re.compile(rf"\b({WEEKDAY})")
@@ -79,12 +82,13 @@ _STEPPED_UNIT = re.compile(
     rf"\b({_STEP}) (?:fiscal |financial |calendar |full )?{_CALENDAR_UNIT}\b"
 )
 _BARE_UNIT = re.compile(
-    rf"(?:\bthe (?:full |fiscal |financial |whole )?|^(?:mid-?)?(?=\w+(?:'s)?[ -]?end|week$|year$))"
+    rf"(?:\bthe (?:full |fiscal |financial |whole )?|\bmid-?|\b(?=\w+(?:'s)?[ -]?end\b))"
     rf"{_CALENDAR_UNIT}(?:end)?\b"
 )
 _BARE_STEP = re.compile(rf"\b({_STEP})\b")
 _SHORT_YEAR = re.compile(r"(?<=fy) ?(\d\d)\b|(?<=fiscal) (\d\d)\b")
 _NUMBER = re.compile(r"(?<!\d)\d{1,7}(?!\d)")
+_PLAIN_YEAR = re.compile(r"(?:[a-z]+\.?[ -]|ca?\.)*[1-9]\d+")
 _FISCAL = re.compile(r"fiscal|financial|\bfy|\dfy|academic|tax year")
 
 
@@ -176,7 +180,15 @@ class _Reader:
                 self.fields["zone"] = int(hours * 3600) + (-written if zone[2] == "-" else written)
 
     def read_parts_of_year(self) -> None:
-        if match := self.take(_WIDER):
+        if (_MONTH.search(self.text) or "week" in self.text) and (match := self.take(_NTH_OF)):
+            nth = int(match[1]) if match[1] else -1
+            if match[2] != "week":
+                self.fields.update(weekday=WEEKDAYS.get(match[2]), nth=nth)
+            elif _MONTH.search(self.text) or nth < 0:
+                self.fields["mod"] = {1: "START", 2: "MID", 3: "MID"}.get(nth, "END")
+            else:
+                self.fields["year_part"] = f"W{nth:02}"
+        elif match := self.take(_WIDER):
             self.fields["widen_to"] = match[1]
         if match := self.take(_YEAR_PART):
             letter = (match[1] or match[5] or match[8])[0].upper()
@@ -260,7 +272,9 @@ def _clock(match: re.Match[str], day_part: str | None) -> Clock:
         hour * 3600 + minute * 60 + min(second, 59) if minute < 60 and second < 61 else 2 * DAY
     )
     half_known = bool(is_24_hour or match[8] or day_part)
-    return Clock(seconds, "second" if match[3] else "minute", half_known, match[4] or "")
+    return Clock(
+        seconds, "second" if match[3] else "minute", half_known, match[4] or "", is_24_hour
+    )
 
 
 def parse_point(text: str, mod: str | None) -> Point | None:
@@ -278,7 +292,7 @@ def parse_point(text: str, mod: str | None) -> Point | None:
     reader.read_year_and_month()
     reader.read_step()
     fields = reader.fields
-    if not fields.keys() - {"widen_to"}:
+    if not fields.keys() - {"widen_to", "mod"}:
         return None
     if _FISCAL.search(text):
         fields["unbounded"] = True
@@ -286,4 +300,9 @@ def parse_point(text: str, mod: str | None) -> Point | None:
         "month" in fields or fields.get("year_unit") or fields.get("unit", "year") != "year"
     ):
         mod = "START" if fields.pop("year_part") == "H1" else "END"
-    return Point(**fields, mod=mod)
+    if fields.keys() <= {"year", "short_year"} and not fields["short_year"]:
+        is_alone = _PLAIN_YEAR.fullmatch(text) or _ERA.search(text)
+        if not is_alone and not 1000 <= fields["year"] < 2200:
+            return None
+    fields.setdefault("mod", mod)
+    return Point(**fields)

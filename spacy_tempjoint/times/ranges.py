@@ -17,15 +17,18 @@ def borrow(first: Parsed | None, last: Parsed | None) -> tuple[Parsed | None, Pa
         return Duration((Amount(first.number, last.amounts[0].unit),)), last
     if not (isinstance(first, Point) and isinstance(last, Point)):
         return first, last
-    if first.year is not None and last.year is not None and not (first.month or last.month):
+    is_years = not (first.month or last.month or first.year_part or last.year_part)
+    if first.year is not None and last.year is not None and is_years:
         return _share_years(first, last)
     if first.number is not None:
         first = _like(first.number, last) or first
+        if first.short_year and not last.month:
+            return _share_years(first, last)
     elif last.number is not None:
         last = _like(last.number, first) or last
         if last.short_year and not last.month:
             return _share_years(first, last)
-    if first.clock and last.clock:
+    if first.clock and last.clock and not (first.names_date and last.names_date):
         return _share_day(first, last)
     if first.day and not first.month and not first.order and last.month and last.day:
         month = last.month if first.day <= last.day else (last.month - 2) % 12 + 1
@@ -33,6 +36,15 @@ def borrow(first: Parsed | None, last: Parsed | None) -> tuple[Parsed | None, Pa
     elif last.day and not last.month and first.month and first.day:
         last = replace(last, month=first.month if first.day <= last.day else first.month % 12 + 1)
     return _share_year(first, last)
+
+
+def lend_day(time: Parsed | None, day: Parsed | None) -> Parsed | None:
+    """The first expression of "[5:30 am] Baghdad time on [20 March]" takes the second's day."""
+    if not (isinstance(time, Point) and isinstance(day, Point)):
+        return time
+    if time.clock and not time.names_date and day.names_day and not day.clock:
+        return replace(day, clock=time.clock, zone=time.zone, mod=time.mod)
+    return time
 
 
 def _like(number: int, other: Point) -> Point | None:

@@ -1,10 +1,18 @@
 """Resolve parsed points, in reading order, against the document's date and the story so far."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from . import feasts
 from .amounts import whole_units
-from .instances import cycle_of, instance_in, instances_around
+from .context import Context
+from .instances import (
+    adjacent,
+    cycle_of,
+    in_story,
+    instance_in,
+    instances_around,
+    near_document,
+    needs_year,
+)
 from .periods import (
     CALENDAR,
     DAY,
@@ -23,16 +31,6 @@ _LEAP_YEAR = 1972  # stands in for an unknown year, so that 29 February exists
 UNKNOWN_DAY = Period("day", 0, "today", "")
 
 
-@dataclass(frozen=True)
-class Context:
-    """What the text around a point says about it."""
-
-    direction: str | None = None
-    follows_story: bool = False  # a missing year is the story's, not the document's
-    is_aside: bool = False  # the story does not move to it, as in "the 1990 law"
-    ends_range: bool = False
-
-
 class Resolver:
     """Keeps the time that the story has reached."""
 
@@ -42,6 +40,8 @@ class Resolver:
         self.focus: Period | None = None  # the latest point that is not an aside
         self.dated: Period | None = None  # the latest focus in the calendar
         self.day: Period | None = None  # the latest focus that fixes a day
+        self.quarter: Period | None = None  # the quarter that a report is about
+        self.says_pm = False  # whether `day` was told by a twelve-hour clock
         self.n_frames = 0
 
     def resolve(self, point: Point, context: Context) -> Period | None:
@@ -66,7 +66,17 @@ class Resolver:
 
     def move_to(self, period: Period, point: Point, context: Context) -> None:
         self.last = period
-        if context.is_aside or (not period.fixes("year") and self.focus):
+        is_reported = 0 <= self.now.begin - period.begin < 7 * _MONTH and period.frame == CALENDAR
+        if period.unit == "quarter" and is_reported and not self.quarter:
+            self.quarter = period
+        is_comparison = (
+            point.offset and point.offset.sign < 0 and period.unit in ("year", "quarter")
+        )
+        if (
+            context.is_aside
+            or (is_comparison and not context.follows_story)
+            or (not period.fixes("year") and self.focus)
+        ):
             return
         is_same = point.step and point.step.size == 0 and point.unit and not cycle_of(point)
         if is_same and self.focus and not period.fixes("day") and _overlap(period, self.focus):
@@ -76,6 +86,7 @@ class Resolver:
             self.dated = period
         if period.fixes("day"):
             self.day = period
+            self.says_pm = bool(point.clock and not point.clock.is_24_hour)
 
     def lose_day(self, day: Period | None) -> None:
         """After an unsettled date the story is on an unknown day, at best of a known year."""
@@ -86,7 +97,7 @@ class Resolver:
     def settle_half(self, clock: Clock, day: Period) -> Clock:
         """After "6 pm", "9:30" on the same day is in the evening."""
         before = self.day
-        if clock.half_known or not before or before.unit == "day" or not _overlap(before, day):
+        if clock.half_known or not (before and self.says_pm and _overlap(before, day)):
             return clock
         seconds, reached = clock.seconds % (DAY // 2), before.begin % DAY
         if seconds < reached - 3 * 3600 and seconds + DAY // 2 >= reached:
@@ -102,12 +113,16 @@ class Resolver:
         """A period narrow enough to count `unit` from."""
         if anchor == "document" or (anchor == "either" and not context.follows_story):
             return self.now
-        known = (self.focus, self.dated) if context.follows_story else (self.focus, self.day)
-        if LENGTHS[unit] >= _MONTH and self.focus and not self.focus.known:
-            known = known[::-1]
-        for period in known:
-            if period and period.fixes(unit):
-                return period
+        focus = self.focus
+        if focus and not focus.known and LENGTHS[unit] >= _MONTH:
+            focus = self.dated or focus
+        if focus and focus.fixes(unit):
+            return focus
+        if focus and not context.follows_story:
+            # After "this year" or "in May", news is still on a day within that time.
+            for day in (self.day, self.now):
+                if day and day.known and day.fixes(unit) and _overlap(day, focus):
+                    return day
         return self._unknown("day")
 
     def _enclosing(self, period: Period, unit: str) -> Period:
@@ -137,14 +152,15 @@ class Resolver:
     def _stepped(self, point: Point, context: Context) -> Period:
         assert point.step and point.unit
         anchor, size = point.step
+        if point.unit == "quarter" and anchor == "either" and self.quarter:
+            return self.quarter
         base = self._anchor(anchor, point.unit, context)
         if anchor == "story" and not base.known and not self.focus and point.unit != "day":
             base = self.now if context.direction == "future" else base
         period = self._enclosing(base, point.unit)
         if point.unit == "weekend" and size == 0 and period.begin > base.begin:
-            is_past = context.direction == "past" or (
-                anchor == "either" and context.direction != "future"
-            )
+            is_nearer = anchor == "either" and period.begin - base.begin > 2 * DAY
+            is_past = context.direction == "past" or (is_nearer and not context.direction)
             size = -is_past
         return self._checked(base, period.shifted(size))
 
@@ -164,25 +180,27 @@ class Resolver:
         amounts = [whole_units(amount) for amount in offset.amounts]
         unit = offset.unit or amounts[-1][1]
         origin = offset.origin
+
         if isinstance(origin, Point):
             base = self.resolve(origin, context)
             if base and origin.clock:
                 base = base.at("minute", base.begin + origin.clock.seconds)
             if base is None:
                 return None
+        elif amounts == [(1, "year")] and offset.sign < 0 and self.quarter:
+            base, unit = self.quarter, "quarter"
         else:
             base = self._anchor(origin, unit, context)
         if unit == "week" and origin != "document" and base.unit != "week":
             unit = "day"
         if unit == "hour":
             unit = "minute" if base.fixes("minute") else unit
+        if not base.fixes(unit) and not base.fixes("day"):
+            base = self._unknown("day")
         if not base.fixes(unit):
-            if LENGTHS[unit] < DAY and base.unit == "day" and all(n < 24 for n, u in amounts[:1]):
-                return base._replace(unit="day", frame="")
-            if LENGTHS[unit] < DAY and base.unit == "day" and amounts[0][1] == "hour":
-                amounts, unit = [(round(amounts[0][0] / 24), "day")], "day"
-            else:
-                base = self._unknown("day" if LENGTHS[unit] >= DAY else unit)
+            # Hours counted from a day with no clock time: probably this day, but not surely.
+            n_days = sum(size * LENGTHS[step] for size, step in amounts) // DAY
+            return self._checked(base, base.shifted(offset.sign * n_days))._replace(frame="")
         begin = base.begin
         for size, step in amounts:
             begin = add(begin, offset.sign * size, step)
@@ -201,40 +219,41 @@ class Resolver:
     def _undated(self, point: Point, cycle: str) -> Period | None:
         """A named time on its own, in a new frame."""
         known = {"year": "md", "month": "d", "week": "w"}[cycle]
-        is_movable = point.holiday and point.holiday not in feasts.FIXED
-        if is_movable or (point.year_part or "").startswith("W") and point.year_part != "WI":
+        if point.nth:
+            return self._undated(Point(month=point.month), cycle) if point.month else None
+        if needs_year(point):
             return self._unknown("day" if point.holiday or point.weekday else "week")
         return instance_in(self._unknown(cycle, known, seconds_at(_LEAP_YEAR)), point)
 
     def _named(self, point: Point, cycle: str, context: Context) -> Period | None:
         step = point.step
-        in_story = step.anchor == "story" if step else context.follows_story
-        if context.ends_range and self.last and not step:
-            anchor, in_story, size = self.last, True, 0
+        is_told = step.anchor == "story" if step else context.follows_story
+        if context.ends_range and self.last and not step and self.last.fixes(cycle):
+            anchor, is_told, size = self.last, True, 0
         else:
             size = step.size if step else 0
             focus = self.focus if cycle != "year" or not self.dated else self.dated
-            anchor = focus if focus and (in_story or not self.now.known) else self.now
-            in_story = anchor is not self.now
+            anchor = focus if focus and (is_told or not self.now.known) else self.now
+            is_told = anchor is not self.now
         needed = {"year": "m", "month": "d", "week": "w"}[cycle]
-        is_movable = cycle == "year" and point.holiday and point.holiday not in feasts.FIXED
+
         if (
             needed not in anchor.known
             or not anchor.fixes(cycle)
-            or (anchor.frame != CALENDAR and (is_movable or cycle == "week" and step))
+            or (anchor.frame != CALENDAR and (needs_year(point) or (cycle == "week" and step)))
         ):
             return self._undated(point, cycle)
         instances = instances_around(anchor, point, cycle)
         if not instances:
             return None if point.day else self._undated(point, cycle)
-        if context.ends_range and not step:
+        if context.ends_range and anchor is self.last and not step:
             chosen = next((p for p in instances if p.end > anchor.begin), instances[-1])
         elif size:
-            chosen = _adjacent(instances, anchor, size)
-        elif in_story:
-            chosen = _in_story(instances, anchor, cycle)
+            chosen = adjacent(instances, anchor, size)
+        elif is_told:
+            chosen = in_story(instances, anchor, cycle, context.upcoming)
         else:
-            chosen = _near_document(instances, anchor, point, context.direction)
+            chosen = near_document(instances, anchor, point, context.direction)
         if anchor.frame != CALENDAR and abs(chosen.begin - anchor.begin) > 0.6 * LENGTHS[cycle]:
             return self._undated(point, cycle)
         return chosen
@@ -243,9 +262,7 @@ class Resolver:
         """The day of a time that is written without one."""
         last = self.last if context.ends_range else self.focus
         if not last or not last.fixes("day"):
-            if context.follows_story and last:
-                return self._unknown("day")
-            if not self.now.known:
+            if (context.follows_story and last) or not self.now.known:
                 return self._unknown("day")
             last = self.now
         day = last.enclosing("day")
@@ -258,48 +275,6 @@ class Resolver:
 
 def _overlap(first: Period, second: Period) -> bool:
     return first.frame == second.frame and first.begin < second.end and second.begin < first.end
-
-
-def _adjacent(instances: list[Period], anchor: Period, size: int) -> Period:
-    """The first instance after the anchor, or the last before it."""
-    if size > 0:
-        return next((p for p in instances if p.begin >= anchor.end), instances[-1])
-    return next((p for p in reversed(instances) if p.end <= anchor.begin), instances[0])
-
-
-def _in_story(instances: list[Period], anchor: Period, cycle: str) -> Period:
-    """A story mostly moves forward, so a step back counts for more than a step on."""
-    if anchor.unit == cycle:
-        return next((p for p in instances if p.begin >= anchor.begin), instances[-1])
-
-    def cost(period: Period) -> float:
-        distance = max(period.begin - anchor.end, 3 * (anchor.begin - period.end), 0)
-        changes_year = cycle == "year" and period.year != anchor.year
-        return distance + (5 * _MONTH if changes_year and distance else 0)
-
-    return min(instances, key=cost)
-
-
-def _near_document(
-    instances: list[Period], now: Period, point: Point, direction: str | None
-) -> Period:
-    if point.step:  # "this May" is in this year, unless the tense says otherwise
-        if cycle_of(point) == "year" and point.year_part != "WI" and not direction:
-            return min(instances, key=lambda period: abs(period.year - now.year))
-        direction = direction or ("future" if point.weekday else None)
-
-    # The tense of a nearby verb is weak evidence: it yields to a date that is very close.
-    def cost(period: Period) -> float:
-        ahead, behind = period.begin - now.begin, now.begin - period.end + 1
-        if cycle_of(point) == "week":
-            weights = (0.1, 1) if direction == "future" else (9 if direction else 4, 1)
-        else:
-            weights = {"future": (1, 8), "past": (8, 1)}.get(direction or "", (1.5, 1))
-        if direction == "future" and behind > 0 and cycle_of(point) == "week":
-            return behind + 7 * DAY
-        return max(ahead * weights[0], behind * weights[1], 0)
-
-    return min(instances, key=cost)
 
 
 def swapped(point: Point) -> Point:

@@ -49,13 +49,14 @@ class Clock(NamedTuple):
     unit: str = "minute"
     half_known: bool = True
     fraction: str = ""
+    is_24_hour: bool = False
 
 
 Anchor = Literal["document", "story", "either"]
 
 
 class Step(NamedTuple):
-    """ "Last" is one step back from the document's date, "the following" one on in the story."""
+    """A step back from the document's date ("last"), or on in the story ("the following")."""
 
     anchor: Anchor
     size: int
@@ -63,7 +64,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Offset:
-    """ "Two days later", or with an origin, "two days after Easter"."""
+    """As in "two days later", or with an origin, "two days after Easter"."""
 
     amounts: tuple[Amount, ...]
     sign: int
@@ -82,6 +83,7 @@ class Point:
     month: int | None = None
     day: int | None = None
     weekday: int | None = None
+    nth: int | None = None  # which such weekday (or day) of the month; -1 for the last
     holiday: str | None = None
     clock: Clock | None = None
     day_part: str | None = None

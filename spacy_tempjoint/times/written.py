@@ -1,5 +1,6 @@
 """Dates that a user supplies, as opposed to dates in the text."""
 
+import re
 from datetime import date, datetime
 
 from .lexicon import fold
@@ -7,6 +8,8 @@ from .match import reconcile
 from .normalize import check_date_order, normalize
 from .parse import parse
 from .values import Point, TimeSpan
+
+_BOUND = re.compile(r"\b(?:before|after|since|until|by|not)\b")
 
 
 def parse_document_date(value: str | date | datetime) -> str:
@@ -38,7 +41,7 @@ def parse_written_date(text: str, date_order: str = "auto") -> str:
     text = text.strip()
     point = parse(fold(text))
     example = "Write it like '2023-06-14' or '14 June 2023'."
-    if not isinstance(point, Point) or point.mod:
+    if not isinstance(point, Point) or point.mod or _BOUND.search(fold(text)):
         raise ValueError(f"{text!r} is not a date. {example}")
     is_day = (point.month is not None and point.day is not None) or point.holiday
     if point.year is None or not (is_day or (point.weekday and point.year_part)):
