@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from spacy.util import SimpleFrozenDict, registry
+from spacy.util import registry
 from thinc.api import Model
 
 from .labels import EVENT_COLUMNS, FLUENT_LABELS, PAIR_COLUMNS, TIME_TAGS
@@ -26,9 +26,11 @@ def _trainable_encoders() -> Any:
 
 @registry.architectures("spacy-tempjoint.WindowTransformer.v1")
 def window_transformer(
-    name: str, window_pieces: int = 144, transformer_config: dict = SimpleFrozenDict()
+    name: str, window_pieces: int = 144, transformer_config: dict | None = None
 ) -> Model:
-    return _trainable_encoders().build_window_transformer(name, window_pieces, transformer_config)
+    return _trainable_encoders().build_window_transformer(
+        name, window_pieces, transformer_config or {}
+    )
 
 
 @registry.architectures("spacy-tempjoint.TransformerListener.v1")

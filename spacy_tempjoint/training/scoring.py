@@ -14,7 +14,7 @@ from spacy.training import Example
 from ..labels import FLUENT_ROLES
 from ..models.sentences import sentence_starts
 from ..reasoning.algebra import INVERSE
-from ..records import Event, Timex
+from ..records import Event, Timex, span_at
 from .examples import gold_of
 from .gold import DOCUMENT_DATE, Gold, Offsets, overlap
 
@@ -149,17 +149,25 @@ def gold_event_pairs(gold: Gold, scheme: str) -> dict[Pair, str]:
 def pairs_with_gold_events(doc: Doc, gold: Gold, scheme: str) -> list[LabelledPair]:
     """Each gold pair with its link. A pair that was never proposed is a miss."""
     predicted = predicted_links(doc)
-    return [(label, predicted.get(pair)) for pair, label in gold_event_pairs(gold, scheme).items()]
+    return [
+        (label, predicted.get((_as_tokens(doc, a), _as_tokens(doc, b))))
+        for (a, b), label in gold_event_pairs(gold, scheme).items()
+    ]
+
+
+def _as_tokens(doc: Doc, event: Offsets) -> Offsets:
+    """A gold event is supplied as whole tokens."""
+    span = span_at(doc, *event)
+    return span.start_char, span.end_char
 
 
 def pairs_by_relation(doc: Doc, gold: Gold, scheme: str) -> list[LabelledPair]:
     """Each gold pair with what `timeline.relation` says; for MATRES, the order of the starts."""
-    events = {offsets(event): event for event in doc._.events}
     relabel = START_ORDER if scheme == "matres" else {}
     return [
         (label, relabel.get(answer, answer))
         for (a, b), label in gold_event_pairs(gold, scheme).items()
-        for answer in [doc._.timeline.relation(events[a], events[b])]
+        for answer in [doc._.timeline.relation(span_at(doc, *a), span_at(doc, *b))]
     ]
 
 

@@ -1,0 +1,68 @@
+"""Downloads the corpora from pinned commits, and checks them."""
+
+from __future__ import annotations
+
+import hashlib
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+
+def checksum(files: dict[str, Path]) -> str:
+    """SHA-256 over the files' names and contents."""
+    digest = hashlib.sha256()
+    for name, path in sorted(files.items()):
+        digest.update(name.encode() + b"\0" + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def select_files(folder: Path, patterns: list[str]) -> dict[str, Path]:
+    return {path.name: path for pattern in patterns for path in sorted(folder.glob(pattern))}
+
+
+def fetch_corpora(sources: Path, corpora: Path) -> None:
+    """Fetch each entry of `sources` that `corpora` does not already hold intact.
+
+    An entry has `repository`, `commit`, the `folders` to look in, a pattern for the `files`, the
+    folder to put them `into`, and their `sha256`.
+    """
+    entries: Any = srsly.read_yaml(sources)
+    for entry in entries:
+        target = corpora / entry["into"]
+        if checksum(select_files(target, [entry["files"]])) == entry["sha256"]:
+            print(f"{target}: up to date")
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            files = _download(entry, Path(scratch))
+            if (found := checksum(files)) != entry["sha256"]:
+                raise SystemExit(
+                    f"{entry['repository']}: the {len(files)} files for {entry['into']} have the "
+                    f"checksum {found}, and {sources} expects {entry['sha256']}."
+                )
+            target.mkdir(parents=True, exist_ok=True)
+            for name, path in files.items():
+                shutil.copyfile(path, target / name)
+        print(f"{target}: {len(files)} files")
+
+
+def _download(entry: dict[str, Any], folder: Path) -> dict[str, Path]:
+    patterns = [(Path(source) / entry["files"]).as_posix() for source in entry["folders"]]
+    for arguments in (
+        ["init", "--quiet"],
+        ["config", "core.autocrlf", "false"],
+        ["remote", "add", "origin", entry["repository"]],
+        ["sparse-checkout", "set", "--no-cone", *(f"/{pattern}" for pattern in patterns)],
+        ["fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", entry["commit"]],
+        ["checkout", "--quiet", entry["commit"]],
+    ):
+        result = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True)
+        if result.returncode:
+            raise SystemExit(
+                f"Could not fetch {entry['commit']} from {entry['repository']}: "
+                f"{result.stderr.strip()}"
+            )
+    return select_files(folder, patterns)
