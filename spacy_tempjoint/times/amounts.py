@@ -22,7 +22,7 @@ _FRACTIONS = (
 _AMOUNT = re.compile(
     rf"(?:(?P<size>{_NUMBER})(?![\d/]|th|st|nd|rd)(?:\*(?P<scale>\d+))?)?"
     r"(?:[ -]?(?P<part>\d)/(?P<whole>[1-9])\b)?"
-    r"(?:\+?[ -]?(?:(?!and |or |of |to |per |an? )[a-z]+[ -]){0,2}?"
+    r"(?:\+?[ -]{0,2}(?:(?!and |or |of |to |per |an? )[a-z]+[ -]){0,2}?"
     rf"(?<![a-z])(?P<unit>{UNIT})(?P<half> 1/2)?|(?<=\d) ?(?P<letter>[smhdwy])(?![a-z]))"
 )
 _SMALLER = {"year": (12, "month"), "month": (30, "day"), "week": (7, "day"), "day": (24, "hour")}

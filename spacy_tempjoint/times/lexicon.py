@@ -99,8 +99,7 @@ MODIFIERS = _table(
 )
 REFERENCES = _table(
     PRESENT_REF="now nowadays currently current present presently these_days moment "
-    "this_time "
-    "this_point to_date so_far modern already yet time_being",
+    "this_time this_point to_date so_far modern already yet time_being",
     PAST_REF="past recent recently lately previously former formerly once earlier ago then "
     "the_time that_time that_point those_days ancient old_days last_time",
     FUTURE_REF="future soon shortly later someday some_day short_term near_term long_term "

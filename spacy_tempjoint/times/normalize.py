@@ -21,6 +21,8 @@ _AFTER_IN = re.compile(r"\bin $")
 _AFTER_OVER = re.compile(r"\b(?:for|over|within) $")
 _BOUNDED_BY = re.compile(r" (?:ended|ending|before|after|following)\b")
 _SAME_OCCASION = re.compile(r"[^.;,\n]{0,24} on ")
+_OF_EVENT = re.compile(r" (?:before|after|of) [a-z]")
+_COMPARED = re.compile(r"\b(?:from|than|with) $")
 _AFTER_AT = re.compile(r"(?:\bat|@) $")
 _BEFORE_AGE = re.compile(r"\bage(?:d| of)? $")
 _MILITARY = re.compile(r"(?:[01]\d|2[0-3])[0-5]\d(?: ?(?:hours|hrs?|h))?")
@@ -129,6 +131,13 @@ def _after_preposition(
         )
         if is_spanned or (value.step.anchor == "either" and _BOUNDED_BY.match(folded, span.end)):
             return parse(f"1 {value.unit}")
+    if isinstance(value, Point) and value.offset and _COMPARED.search(folded, *before):
+        is_from_story = value.offset.origin == "story" and value.offset.sign < 0
+        if is_from_story:  # "up from a year earlier" in news
+            return replace(value, offset=replace(value.offset, origin="either"))
+    part = value.day_part if isinstance(value, Point) else None
+    if part and value == Point(day_part=part) and _OF_EVENT.match(folded, span.end):
+        return Reading("TIME", f"XXXX-XX-XXT{part}")
     if _AFTER_AT.search(folded, *before) and _MILITARY.fullmatch(folded, span.start, span.end):
         return parse(folded[span.start : span.start + 4] + "h")
     if isinstance(value, Point) and (number := value.number) is not None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from .amounts import duration_value, read_amounts
+from .feasts import FIXED
 from .lexicon import (
     DAY_PART,
+    MERIDIEM,
     MODIFIERS,
     MONTH,
     NTH,
@@ -58,12 +60,17 @@ _SPANS_TIME = re.compile(
     rf"|\d{NTH}|final|an?|all|whole|entire|another|half) (?:full )?(?!quarter|half|century){UNIT}"
 )
 _COUNTED = re.compile(rf"(?<![\d:'])\d+(?!\d|{NTH})(?:\+|[ -])?(?:[a-z]+ ){{0,2}}?{UNIT}")
-_MILITARY = re.compile(r"\b(?:0\d{3}|\d\d?[:.]\d\d) ?(?:hours|hrs?)\b")
+_MILITARY = re.compile(
+    r"\b(?:(?:0\d{3}|\d\d?:\d\d|[01]\d\.\d\d|(?:1\d|2[0-3])(?!00)[0-5]\d) ?(?:hours|hrs?)"
+    r"|(?:1\d|2[0-3])00 ?(?:hrs|hours (?:on|utc|gmt)))\b"
+)
 _YEAR_AS_NAME = re.compile(r"\b(?:1[89]|20)\d\d (?!years|months|weeks|days|hours|minutes|seconds)")
 _NOT_A_LENGTH = re.compile(
     rf"minutes (?:past|to) |new year|hours of|day of {MONTH}|last night|year[ -]end|{NTH} centuries"
     rf"|^the years \d+$|(?:\d{NTH}|last|final) week (?:of|in) (?:{MONTH}|\d)|{NTH} millennium"
 )
+_CLOCK_SIGN = re.compile(rf"\d:\d|\d ?{MERIDIEM}|noon|midnight|o'clock")
+_ROUND_AMOUNT = re.compile(r"couple|^some |decade|centur|millenni|00 years")
 _LEAST = re.compile(r"(\d+(?:\.\d+)?) ?(?:-|to|or) ?\d+(?![\d/])|\ba (?=\w+ or 2)")
 _PLURAL_UNIT = re.compile(rf"\b{UNIT}(?<=s)(?<!'s)")
 _NAMED_DAY = re.compile(
@@ -95,11 +102,8 @@ def parse(expression: str) -> Parsed | None:
     reference = _REFERENCE.search(text)
     amounts = read_amounts(text)
     point_mod = mod if mod is None or not mod.endswith(("THAN", "LESS", "MORE")) else None
-    if (
-        not (amounts and _is_length(text))
-        and "anniversary" not in text
-        and (point := parse_point(text, point_mod))
-    ):
+    is_length = amounts and _is_length(text) and not _MILITARY.search(expression)
+    if not is_length and "anniversary" not in text and (point := parse_point(text, point_mod)):
         return point
     if _NAMED_DAY.fullmatch(text) and not reference:
         return Reading("DATE", "XXXX-XX-XX")
@@ -124,7 +128,7 @@ def _modifier(text: str) -> str | None:
 
 def _is_length(text: str) -> bool:
     """Whether a unit is counted, as in "the last two weeks of May", not named as in "last week"."""
-    if _MILITARY.search(text) or _NOT_A_LENGTH.search(text):
+    if _NOT_A_LENGTH.search(text):
         return False
     if _PLURAL_UNIT.search(text):
         return not re.fullmatch(rf"\d{NTH} quarters", text)
@@ -142,7 +146,7 @@ def _recurrence(text: str) -> Reading | None:
     every = _EVERY.search(text)
     if match := _FREQUENCY.search(re.sub(r"(?<=[a-z])[.-](?=[a-z])", "", text).replace("-", " ")):
         return Reading("SET", _FREQUENCIES[match[2]].replace("1", match[1] or "1", 1))
-    if not every and not _PLURAL_NAME.search(text):
+    if not every and (text.endswith(" ago") or not _PLURAL_NAME.search(text)):
         return None
     rest = _PLURAL_NAME.sub(r"\1\2", text[every.end() :] if every else text)
     rest = re.sub(rf"\b(\d+){NTH} (?=day|week|month|year)", r"\1 ", rest)
@@ -159,6 +163,8 @@ def _recurrence(text: str) -> Reading | None:
 
 
 def _recurring_value(point: Point) -> str | None:
+    if point.holiday:
+        return "XXXX-{:02}-{:02}".format(*FIXED[point.holiday]) if point.holiday in FIXED else "P1Y"
     time = clock_value(*point.clock[:2]) if point.clock else point.day_part and f"T{point.day_part}"
     month = f"{point.month:02}" if point.month else "XX"
     if point.weekday:
@@ -207,10 +213,10 @@ def _offset(text: str, mod: str | None) -> Parsed | None:
         amounts, unit = (Amount(1, "year"),), "quarter"
     if mod in ("START", "MID", "END"):
         mod = None
-    if _LEAST.search(length) or "couple" in length or length.startswith("some "):
+    if _LEAST.search(length) or _ROUND_AMOUNT.search(length):
         mod = mod or "APPROX"
     point = Point(offset=Offset(amounts, sign, origin, unit), mod=mod)
-    for time in (named, parse_point(length, None)):
+    for time in (named, _CLOCK_SIGN.search(length) and parse_point(length, None)):
         if time and time.clock:
             return replace(point, clock=time.clock, zone=time.zone)
     return point

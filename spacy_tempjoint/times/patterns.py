@@ -30,7 +30,8 @@ _ERA_YEAR = rf"(?:\d{{1,2}},\d{{3}}|\d{{1,5}}) ?{_ERA}"
 _DATED_YEAR = rf"(?:{_ERA_YEAR}|(?:a\.?d\.? ?)\d{{1,4}}|{YEAR}(?![:%])|'\d\d)"
 _HOUR = r"(?:[01]?\d|2[0-4])"
 _UTC_OFFSET = r"[+-](?:0\d|1[0-4]):?(?:00|30|45)"
-_ZONED = rf"(?: ?{ZONE}(?:[+-]\d\d?(?::?\d\d)?)?| \({ZONE}\))?"
+_ZONE = rf"{ZONE}(?:[+-]\d\d?(?::?\d\d)?)?"
+_ZONED = rf"(?: ?{_ZONE}| \({_ZONE}\)| ?\+[01]\d:?[034][05])?"
 _SMALL = any_of(CARDINALS)
 _COUNT = rf"(?:\d{{1,4}}(?:[.,]\d{{1,3}})?|{_SMALL}(?:[ -](?:{_SMALL}|hundred|thousand)){{0,2}})"
 _ORDINAL = rf"(?:\d\d?{NTH}|(?:twenty[ -]|thirty[ -])?{any_of(ORDINALS)})"
@@ -38,11 +39,13 @@ _UNIT = r"(?:minute|hour|day|week|fortnight|month|year|decade|centur(?=y|ies)(?:
 _SHORT_UNIT = r"(?:sec(?:ond)?s|mins?|hrs?|wks?|yrs?|mos)"
 _WEEKDAY = any_of(WEEKDAY_NAMES)
 _DAY_PART = r"(?:morning|afternoon|evening|night)"
+_IN_DAY_PART = rf"(?: (?:in the|at) {_DAY_PART})?"
 _SEASON = r"(?:spring|summer|autumn|fall|winter)"
 _AND_A_HALF = r"(?: and a half| 1/2|½)?"
 _RELATIVE = r"(?:ago|later|earlier|previously|from now|hence|afterwards?|(?:before|after)(?=[.,;]))"
 _LENGTH_END = (
-    rf"(?:,? (?:and )?(?:\d\d?|{_SMALL}) {_UNIT}s?){{0,2}}{_AND_A_HALF}(?:{GAP}{_RELATIVE})?"
+    rf"(?:(?:(?:(?<=year)|(?<=years)|(?<=month)|(?<=months)),)? (?:and )?(?:\d\d?|{_SMALL}) "
+    rf"(?:{_UNIT}s?|{_SHORT_UNIT})){{0,2}}{_AND_A_HALF}(?:{GAP}{_RELATIVE})?"
 )
 _COUNTED = rf"{_AND_A_HALF}{GAP}(?:(?:business|working|calendar) )?(?:{_UNIT}s?|{_SHORT_UNIT})\b"
 
@@ -62,8 +65,8 @@ _FROM_DIGIT = (
     rf"(?:{_MONTH_OR_SHORT},?(?: of)?{GAP}{_DATED_YEAR}|{MONTH})",
     rf"{_HOUR}:[0-5]\d:[0-6]\d(?:[.,]\d{{1,9}})?(?: ?{MERIDIEM})?"
     rf"(?: ?{_UTC_OFFSET}(?!:))?{_ZONED}(?: {YEAR}(?![-/.:]\d))?",
-    rf"(?:1[012]|0?[1-9])(?:[:.]?[0-5]\d)? ?(?:{MERIDIEM}|o'clock){_ZONED}",
-    rf"{_HOUR}:[0-5]\d(?: ?(?:hrs|hours|h)\b)?{_ZONED}",
+    rf"(?:1[012]|0?[1-9])(?:[:.]?[0-5]\d)? ?(?:{MERIDIEM}|o'clock){_ZONED}{_IN_DAY_PART}",
+    rf"{_HOUR}:[0-5]\d(?: ?(?:hrs|hours|h)\b)?{_ZONED}{_IN_DAY_PART}",
     rf"(?:0\d[0-5]\d ?(?:hours|hrs?|h)\b|[012]\d\.?[0-5]\d ?(?:hrs|(?=gmt|utc|z))){_ZONED}",
     _ERA_YEAR,
     rf"(?:1\d|20)\d0'?s(?: {_ERA})?",
@@ -111,7 +114,7 @@ _FROM_WORD = {
         r"half an hour|an hour and a half",
     ),
     " ".join([*CARDINALS, *ORDINALS]): (
-        rf"{_COUNT}(?:{_COUNTED}{_LENGTH_END}| o'clock)",
+        rf"{_COUNT}(?:{_COUNTED}{_LENGTH_END}| o'clock{_IN_DAY_PART})",
         rf"{_ORDINAL}(?:[ -]century(?: {_ERA})?|(?: day)? of {MONTH}(?:,? {_DATED_YEAR})?"
         rf"| (?:quarter|half)(?: of)? {YEAR}| {_WEEKDAY} (?:of|in) {MONTH}(?:,? {YEAR})?)",
     ),
@@ -121,6 +124,8 @@ _FROM_WORD = {
 }
 _START = re.compile(r"(?<![^\W_])(?:\d|[a-z]+)")
 _YEAR_CUE = re.compile(r"\b(?:in|since|until|till|during|circa|year|early|late|mid)[ -]$")
+_WEAK_YEAR_CUE = re.compile(r"\b(?:by|from|of|before|after) $")
+_YEAR_ENDING_PHRASE = re.compile(r"(?:1[6-9]|20)(?!00|50)\d\d[.,;)](?!\d)")
 _YEAR_RANGE = re.compile(rf" ?(?:-|{RANGE_WORD}) ?(?:{YEAR}|\d\d(?!\d)|present)")
 _RANGE_CUE = re.compile(r"(?:\b(?:from|between|of) |\(|^|\n)$")
 _DATE_CUE = re.compile(r"\b(?:on|dated?|since|until|from|by|dob|due|born):? $|(?:^|\n)$")
@@ -174,6 +179,8 @@ def _has_support(text: str, folded: str, match: re.Match[str]) -> bool:
                 is_dashed = years[0][0] == "-" and years[0][1:] > match[0] and len(years[0]) == 5
                 if (cued or is_dashed) and not _COUNTED_NOUN.match(folded, years.end()):
                     return True
+            if _WEAK_YEAR_CUE.search(folded, *before):
+                return bool(_YEAR_ENDING_PHRASE.match(folded, start))
             return bool(_YEAR_CUE.search(folded, *before) and not _COUNTED_NOUN.match(text, end))
         case "name":
             is_name = text[start].isupper() and not _NEXT_NAME.match(text, end)

@@ -51,7 +51,7 @@ _CLOCK = re.compile(
 _SPOKEN_MINUTES = re.compile(
     r"\b(half|quarter|\d\d?)(?: minutes)? (past|to) (\d\d?\b(?!:)|noon|midnight)"
 )
-_HOUR_BESIDE_DAY = re.compile(r"\bat (\d\d?)$|^(\d\d?)(?= (?:to|this|that|last|yesterday))")
+_HOUR_BESIDE_DAY = re.compile(r"\bat (\d\d?)$|^(\d\d?)(?= (?:to|this|that|last|yesterday|on ))")
 _NOON = re.compile(r"\b(?:noon|mid-?day|(midnight))\b")
 _ZONE = re.compile(rf"^ ?\(?(?:({ZONE})|(?= ?[+-]\d\d:?\d\d))(?: ?([+-])(\d\d?):?(\d\d)?)?")
 _HOLIDAY = re.compile(rf"\b{feasts.HOLIDAY}")
@@ -294,7 +294,8 @@ def parse_point(text: str, mod: str | None) -> Point | None:
     fields = reader.fields
     if not fields.keys() - {"widen_to", "mod"}:
         return None
-    if _FISCAL.search(text):
+    is_bare_half = fields.keys() == {"year_part"} and "half" in text  # perhaps of a match
+    if _FISCAL.search(text) or is_bare_half:
         fields["unbounded"] = True
     if fields.get("year_part", "")[:1] == "H" and (
         "month" in fields or fields.get("year_unit") or fields.get("unit", "year") != "year"
