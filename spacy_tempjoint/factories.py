@@ -4,7 +4,7 @@ spaCy imports this module whenever it makes a pipeline, so each factory imports 
 only when it is called.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from spacy.language import Language
@@ -105,17 +105,34 @@ def make_encoder(nlp: Language, name: str, window_pieces: int, threads: int) -> 
 @Language.factory(
     "tempjoint_events",
     assigns=["doc._.events"],
-    default_config=_head_config("EventTagger", 128) | {"scheme": "default", "events_from": None},
+    default_config=_head_config("EventTagger", 128)
+    | {"scheme": "default", "events_from": None, "threshold": None, "teacher": None},
     default_score_weights={"events_f": 1.0, "events_p": None, "events_r": None},
 )
 def make_events(
-    nlp: Language, name: str, model: Model, scheme: str, events_from: str | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    scheme: str,
+    events_from: str | None,
+    threshold: float | None,
+    teacher: Callable | None,
 ) -> Any:
     from .pipeline.events import EventTagger
 
     _check_host(nlp, name)
     _check_choice("scheme", scheme, SCHEMES)
-    return EventTagger(nlp.vocab, model, name, scheme=scheme, events_from=events_from)
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise ValueError(f"threshold is a probability from 0 to 1; got {threshold!r}.")
+    return EventTagger(
+        nlp.vocab,
+        model,
+        name,
+        scheme=scheme,
+        events_from=events_from,
+        threshold=threshold,
+        teacher=teacher,
+    )
 
 
 @Language.factory(
@@ -159,6 +176,18 @@ def make_fluents(nlp: Language, name: str, model: Model) -> Any:
 
 
 @Language.factory(
+    "tempjoint_kernel_linker",
+    requires=["token.tag", "token.pos", "token.lemma", "token.dep", "doc.ents", "doc._.timexes"],
+    default_score_weights={"datings_f": 1.0, "fluents_f": 1.0},
+)
+def make_kernel_linker(nlp: Language, name: str) -> Any:
+    from .pipeline.kernel_linker import KernelLinker
+
+    _check_host(nlp, name)
+    return KernelLinker(name)
+
+
+@Language.factory(
     "tempjoint_normalizer",
     assigns=["doc._.timexes"],
     default_config={"date_order": "auto", "times_from": None},
@@ -172,13 +201,17 @@ def make_normalizer(nlp: Language, name: str, date_order: str, times_from: str |
 
 
 @Language.factory(
-    "tempjoint_pairs", requires=["doc._.events"], default_config=_head_config("PairScorer", 192)
+    "tempjoint_pairs",
+    requires=["doc._.events"],
+    default_config=_head_config("PairScorer", 192) | {"suggester": None, "teacher": None},
 )
-def make_pairs(nlp: Language, name: str, model: Model) -> Any:
+def make_pairs(
+    nlp: Language, name: str, model: Model, suggester: Callable | None, teacher: Callable | None
+) -> Any:
     from .pipeline.pairs import PairScorer
 
     _check_host(nlp, name)
-    return PairScorer(nlp.vocab, model, name)
+    return PairScorer(nlp.vocab, model, name, suggester=suggester, teacher=teacher)
 
 
 @Language.factory(
@@ -191,6 +224,8 @@ def make_pairs(nlp: Language, name: str, model: Model) -> Any:
         "event_consistency": True,
         "symmetry": True,
         "transitivity": True,
+        "strict_table": False,
+        "objective": None,
     },
     default_score_weights={"tlinks_f": 1.0, "tlinks_p": None, "tlinks_r": None},
 )
@@ -202,6 +237,8 @@ def make_resolver(
     event_consistency: bool,
     symmetry: bool,
     transitivity: bool,
+    strict_table: bool,
+    objective: Any,
 ) -> Any:
     from .pipeline.resolver import Resolver
     from .reasoning.resolver import Constraints
@@ -213,5 +250,12 @@ def make_resolver(
         event_consistency=event_consistency,
         symmetry=symmetry,
         transitivity=transitivity,
+        strict_table=strict_table,
     )
+    if objective is not None:
+        from .pipeline.plain_resolver import PlainResolver
+
+        return PlainResolver(
+            name, min_score=min_score, constraints=constraints, objective=objective
+        )
     return Resolver(name, min_score=min_score, constraints=constraints)

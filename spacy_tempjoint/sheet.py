@@ -16,8 +16,9 @@ none is a token index. Format 1 has these entries, each present once a component
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -33,6 +34,17 @@ _KEY = ("._.", "tempjoint")
 _RESULTS = ("scheme", "exact", "events", "timexes", "document_date", "tlinks")
 
 
+class OpenStep(NamedTuple):
+    """A head's training step, left for a later component to finish.
+
+    That component adds to each Doc's `d_scores`, and then calls `send` once for the batch.
+    """
+
+    scores: Floats
+    d_scores: Floats
+    send: Callable[[], Any]
+
+
 @dataclass
 class Analysis:
     """What the components pass to each other. It is never saved."""
@@ -42,6 +54,9 @@ class Analysis:
     vectors: Floats | None = None
     event_probabilities: Floats | None = None
     """In training, the event tagger's belief in each word, for each scheme."""
+    event_scores: Floats | None = None
+    """The event tagger's whole output, a row for each word."""
+    open_steps: list[OpenStep] = field(default_factory=list)
     events: list[Row] = field(default_factory=list)
     """Event candidates, including some that are a little less likely than not."""
     event_words: Ints | None = None

@@ -74,12 +74,8 @@ def _forward(model: Any, docs: list[Doc], is_train: bool) -> tuple[_Batch, Calla
         start_analysis(doc, model.piece_tokenizer, model.attrs["window_pieces"]) for doc in docs
     ]
     windows = [ids for analysis in analyses for ids in analysis.layout.window_ids]
-    encoded = _encode(model.transformer, windows, is_train)
-    lengths = [sum(map(len, analysis.layout.window_ids)) for analysis in analyses]
-    vectors = np.split(encoded.detach().cpu().numpy(), np.cumsum(lengths)[:-1])
-    empty = FullTransformerBatch.empty(len(docs))
-    doc_data = list(map(_transformer_data, docs, analyses, vectors))
-    batch = _Batch(empty.spans, empty.wordpieces, empty.model_output, empty.align, doc_data)
+    encoded = encode_windows(model.transformer, windows, is_train)
+    batch = batch_of(docs, analyses, encoded.detach().cpu().numpy())
 
     def backprop(d_encoded: Floats) -> list[Doc]:
         if encoded.requires_grad:
@@ -87,6 +83,15 @@ def _forward(model: Any, docs: list[Doc], is_train: bool) -> tuple[_Batch, Calla
         return docs
 
     return batch, backprop
+
+
+def batch_of(docs: list[Doc], analyses: list[Analysis], rows: Floats) -> _Batch:
+    """What `transformer` hands to its listeners, from the rows of all windows end to end."""
+    lengths = [sum(map(len, analysis.layout.window_ids)) for analysis in analyses]
+    vectors = np.split(rows, np.cumsum(lengths)[:-1])
+    empty = FullTransformerBatch.empty(len(docs))
+    doc_data = list(map(_transformer_data, docs, analyses, vectors))
+    return _Batch(empty.spans, empty.wordpieces, empty.model_output, empty.align, doc_data)
 
 
 def _transformer_data(doc: Doc, analysis: Analysis, vectors: Floats) -> TransformerData:
@@ -103,7 +108,7 @@ def _output(vectors: Any) -> Any:
     return BaseModelOutput(last_hidden_state=vectors[None])
 
 
-def _encode(transformer: Any, windows: list[Ints], is_train: bool) -> torch.Tensor:
+def encode_windows(transformer: Any, windows: list[Ints], is_train: bool) -> torch.Tensor:
     """The vectors of all windows, end to end."""
     if not windows:
         return torch.zeros((0, transformer.config.hidden_size))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -13,8 +14,9 @@ from spacy.vocab import Vocab
 from ..labels import EVENT_ATTRIBUTES, EVENT_COLUMNS, SCHEMES
 from ..models.candidates import describe_words
 from ..models.heads import Floats, HeadModel
-from ..sheet import Analysis, Row, edit_sheet
-from .head import Head, Proposal, given_spans
+from ..models.layout import Ints, Layout
+from ..sheet import Analysis, Row, edit_sheet, missing_component
+from .head import Head, Proposal, Teacher, given_spans
 from .phrases import add_phrases
 
 if TYPE_CHECKING:
@@ -33,11 +35,41 @@ class EventTagger(Head):
     """Sets `doc._.events`: one word each, with TimeML's attributes, a status and a rank."""
 
     def __init__(
-        self, vocab: Vocab, model: HeadModel, name: str, *, scheme: str, events_from: str | None
+        self,
+        vocab: Vocab,
+        model: HeadModel,
+        name: str,
+        *,
+        scheme: str,
+        events_from: str | None,
+        threshold: float | None = None,
+        teacher: Teacher | None = None,
     ) -> None:
         super().__init__(vocab, model, name)
         self.scheme = scheme
         self.events_from = events_from
+        self.threshold = CANDIDATE_THRESHOLD if threshold is None else threshold
+        self.teacher = teacher
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        tags: list[str] | None = None,
+    ) -> None:
+        """With `tags`, only words whose `token.tag_` is among them can be candidates."""
+        super().initialize(get_examples, nlp=nlp)
+        if tags is not None:
+            self.cfg["tags"] = tags
+
+    def _candidates(self, doc: Doc, layout: Layout, probabilities: Floats) -> Ints:
+        words = np.flatnonzero(probabilities >= self.threshold)
+        if "tags" not in self.cfg or not len(words):
+            return words
+        if not doc.has_annotation("TAG"):
+            raise missing_component(self.name, "a 'tagger'")
+        return words[np.isin(tags_at(doc, layout.starts[words]), self.cfg["tags"])]
 
     def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
         given = None
@@ -51,7 +83,7 @@ class EventTagger(Head):
         layout = analysis.layout
         if proposed is None:
             probabilities = _event_probabilities(scores, self.scheme)
-            words = np.flatnonzero(probabilities >= CANDIDATE_THRESHOLD)
+            words = self._candidates(doc, layout, probabilities)
             spans = zip(layout.starts[words].tolist(), layout.ends[words].tolist(), strict=True)
             events = _event_rows(spans, probabilities[words], scores[words])
         else:
@@ -64,6 +96,7 @@ class EventTagger(Head):
             words, events = words[order], [events[i] for i in order]
         add_phrases(analysis.text, layout, words, events)
         analysis.events, analysis.event_words = events, words
+        analysis.event_scores = scores
         analysis.events_are_given = proposed is not None
         sheet = edit_sheet(doc)
         sheet["scheme"] = self.scheme
@@ -74,14 +107,23 @@ class EventTagger(Head):
 
         return event_lesson(example, analysis.layout)
 
-    def observe(self, analysis: Analysis, scores: Floats) -> None:
+    def observe(self, doc: Doc, analysis: Analysis, scores: Floats) -> None:
         beliefs = [_event_probabilities(scores, scheme) for scheme in SCHEMES]
         analysis.event_probabilities = np.stack(beliefs, axis=1)
+        analysis.event_scores = scores
+        own = beliefs[SCHEMES.index(self.scheme)]
+        analysis.event_words = self._candidates(doc, analysis.layout, own)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scoring import score_events
 
         return score_events(examples, self.scheme)
+
+
+def tags_at(doc: Doc, characters: Any) -> list[str]:
+    """The part of speech of the token at each offset."""
+    tokens = np.searchsorted([token.idx for token in doc], characters, "right") - 1
+    return [doc[i].tag_ for i in tokens.tolist()]
 
 
 def _event_rows(spans: Iterable[tuple[int, int]], beliefs: Any, scores: Floats) -> list[Row]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,13 +16,15 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..models.candidates import Candidates
 from ..models.heads import Floats, HeadModel
-from ..sheet import Analysis, current_analysis, edit_sheet, missing_component
+from ..sheet import Analysis, OpenStep, current_analysis, edit_sheet, missing_component
 
 if TYPE_CHECKING:
     from ..training.losses import Lesson
 
 Proposal = tuple[Any, Candidates]
 """What a head will decide on, in its own terms, and the scorer's input for it."""
+Teacher = Callable[[list[Example], list[Analysis]], list["Lesson"]]
+"""Makes the lessons of a batch, in place of a head's own `lesson`."""
 
 
 class Head(TrainablePipe):
@@ -32,6 +35,8 @@ class Head(TrainablePipe):
 
     needs: dict[str, str] = {}
     """Entries of the sheet that this component reads, and the factory that writes each."""
+
+    teacher: Teacher | None = None
 
     def __init__(self, vocab: Vocab, model: HeadModel, name: str) -> None:
         self.vocab = vocab
@@ -49,7 +54,7 @@ class Head(TrainablePipe):
         """The candidates of a training example that have labels, and those labels."""
         raise NotImplementedError
 
-    def observe(self, analysis: Analysis, scores: Floats) -> None:
+    def observe(self, doc: Doc, analysis: Analysis, scores: Floats) -> None:
         """See the scores of a training step, to share them with later components."""
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Any, Floats]]:
@@ -88,19 +93,26 @@ class Head(TrainablePipe):
         if not any(len(doc) for doc in docs):
             return losses
         analyses = [current_analysis(doc, self.name) for doc in docs]
-        lessons = list(map(self.lesson, examples, analyses))
+        if self.teacher:
+            lessons = self.teacher(examples, analyses)
+        else:
+            lessons = list(map(self.lesson, examples, analyses))
         set_dropout_rate(self.model, drop)
         scores, backprop = self.model.begin_update(
             (docs, [lesson.candidates for lesson in lessons])
         )
         d_scores = np.zeros_like(scores)
+        send = partial(backprop, d_scores)
         start = 0
-        for lesson, analysis in zip(lessons, analyses, strict=True):
+        for doc, lesson, analysis in zip(docs, lessons, analyses, strict=True):
             part = slice(start, start + len(lesson.candidates.rows))
             losses[self.name] += lesson.apply(scores[part], d_scores[part])
-            self.observe(analysis, scores[part])
+            self.observe(doc, analysis, scores[part])
+            if lesson.left_open:
+                analysis.open_steps.append(OpenStep(scores[part], d_scores[part], send))
             start = part.stop
-        backprop(d_scores)
+        if not lessons[0].left_open:
+            send()
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
@@ -125,7 +137,8 @@ def each_doc(component: Any, docs: Iterable[Doc]) -> Iterator[Doc]:
 def given_spans(doc: Doc, setting: str, key: str) -> list[tuple[int, int]]:
     """The offsets of the user's own spans, in order and each once."""
     if key not in doc.spans:
-        raise KeyError(
+        # Not a KeyError, which spaCy reports as a component that was never initialised.
+        raise ValueError(
             f"{setting}={key!r}, but doc.spans has no such key (it has {sorted(doc.spans)}). "
             "Set it before this component runs; an empty list is fine."
         )

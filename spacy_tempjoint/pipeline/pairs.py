@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 
 from ..labels import PAIR_COLUMNS
 from ..models.candidates import (
@@ -15,9 +17,9 @@ from ..models.candidates import (
     nearby_event_pairs,
     nearby_times,
 )
-from ..models.heads import Floats, softmax
+from ..models.heads import Floats, HeadModel, softmax
 from ..sheet import Analysis, edit_sheet
-from .head import Head, Proposal
+from .head import Head, Proposal, Teacher
 from .linker import time_mentions
 
 if TYPE_CHECKING:
@@ -33,7 +35,22 @@ class PairScorer(Head):
 
     needs = {"events": "tempjoint_events"}
 
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: HeadModel,
+        name: str,
+        *,
+        suggester: Callable[[Analysis], Proposal] | None = None,
+        teacher: Teacher | None = None,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        self.suggester = suggester
+        self.teacher = teacher
+
     def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
+        if self.suggester:
+            return self.suggester(analysis)
         layout, words, sheet = analysis.layout, analysis.event_words, edit_sheet(doc)
         times = time_mentions(layout, sheet.get("timexes", []))
         mentions = np.vstack([words[:, None].repeat(2, axis=1), times, [[DOCUMENT_DATE_WORD] * 2]])

@@ -47,9 +47,12 @@ class Resolver(Pipe):
         sheet.setdefault("timexes", [])
         sheet.setdefault("document_date", _unread_date(sheet["dct"]))
         graph = _ScoredGraph(sheet, analysis)
-        graph.write(resolve(graph.problem(self.min_score), self.constraints))
+        graph.write(resolve(self.problem(graph, analysis), self.constraints))
         sheet.analysis = None
         return doc
+
+    def problem(self, graph: _ScoredGraph, analysis: Analysis) -> Problem:
+        return graph.problem(self.min_score)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         return each_doc(self, stream)

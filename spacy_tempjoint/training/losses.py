@@ -73,6 +73,8 @@ class Lesson:
 
     candidates: Candidates
     losses: Sequence[Loss]
+    left_open: bool = False
+    """Whether a later component has a loss to add before the gradient is sent."""
 
     def apply(self, scores: Floats, d_scores: Floats) -> float:
         return sum(loss.apply(scores, d_scores) for loss in self.losses)
