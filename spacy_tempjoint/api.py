@@ -33,6 +33,13 @@ def extract(text: str, date: str | datetime.date | None = None) -> Doc:
     return nlp(make_doc(nlp, text, date))
 
 
+def render(doc: Doc) -> str:
+    """A self-contained HTML page that shows the text beside its timeline."""
+    from .views import render_page
+
+    return render_page([doc], [""])
+
+
 def to_dict(doc: Doc) -> dict[str, Any]:
     """Everything that the pipeline found, as JSON-safe values.
 

@@ -45,6 +45,11 @@ class Timeline(Sequence[Event]):
         shown = [event.text for event in self[:10]] + ["..."] * (len(self) > 10)
         return f"Timeline({', '.join(shown)})"
 
+    def _repr_html_(self) -> str:
+        from .views import render_frame
+
+        return render_frame(self._view.doc)
+
     @property
     def exact(self) -> bool:
         """False if the resolver could not prove its answer optimal. It is consistent anyway."""
