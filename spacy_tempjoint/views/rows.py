@@ -41,7 +41,8 @@ def event_row(node: int, event: Event, text: str, low: Source | None, high: Sour
         None if at is None else seconds(at) for at in (event.earliest, event.latest)
     )
     is_placed = extent(event.time) is not None
-    marks = [Mark("dated" if is_placed else "between", earliest, latest)] if times else []
+    kind = "between" if not is_placed else "dated" if event.happened else "unreal"
+    marks = [Mark(kind, earliest, latest)] if times else []
     if event.time:
         when = name_time(event.time)
         times += [event.time] * is_placed
@@ -54,8 +55,7 @@ def event_row(node: int, event: Event, text: str, low: Source | None, high: Sour
 def name_bounds(low: Source | None, high: Source | None) -> str:
     if low and high and (low.side, high.side) == (START, END):
         first, last = name_time(low.time), name_time(high.time)
-        if first == last:
-            return f"within {first}"
+        return f"within {first}" if first == last else f"between {first} and {last}"
     phrases = [
         pattern[source.side].format(name_time(source.time))
         for source, pattern in (
@@ -69,8 +69,8 @@ def name_bounds(low: Source | None, high: Source | None) -> str:
 
 def fluent_row(node: int, fluent: Fluent) -> Row:
     """A bar where the relation surely held, paler within the dates on which it began and ended."""
-    roles = {"from": fluent.start, "until": fluent.end, "at": fluent.point, "for": fluent.duration}
-    when = " ".join(f"{word} {name_time(time)}" for word, time in roles.items() if time)
+    roles = {"from": fluent.start, "until": fluent.end, "": fluent.point, "for": fluent.duration}
+    when = " ".join(f"{word} {name_time(time)}".lstrip() for word, time in roles.items() if time)
     start, end, point = extent(fluent.start), extent(fluent.end), extent(fluent.point)
     marks = [Mark("edge", *span) for span in (start, end) if span]
     if (start or end) and not (start and end and start[1] >= end[0]):
