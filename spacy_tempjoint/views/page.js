@@ -52,6 +52,7 @@ function make(tag, className, ...children) {
 
 function button(node) {
   const element = make("button", node.kind === "event" ? "event" : "time", node.name);
+  element.title = node.row?.querySelector(".clause").textContent ?? "";
   element.addEventListener("click", () => {
     choose(node);
     details.focus({ preventScroll: true });
@@ -266,7 +267,7 @@ function filter() {
     piece.classList.toggle("off", nodeAt(piece).row.hidden);
   }
   const nHidden = rows.filter((row) => row.hidden).length;
-  byId("hidden").textContent = nHidden ? `\u00b7 ${nHidden.toLocaleString("en")} hidden` : "";
+  byId("hidden").textContent = nHidden ? ` \u00b7 ${nHidden.toLocaleString("en")} hidden` : "";
   byId("nothing").hidden = nHidden < rows.length;
   if (chosen?.row?.hidden || chosen?.doc.article.hidden) choose(null);
 }

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _FOLDER = Path(__file__).parent
 _TAGS = {
+    "undated": "undated",
     "speech": "reported speech",
     "negated": "negated",
     "planned": "planned",

@@ -49,13 +49,15 @@ def event_row(node: int, event: Event, text: str, low: Source | None, high: Sour
     else:
         when = name_bounds(low, high)
     tags = [event.status] * (not event.happened) + ["speech"] * (event.event_class == "REPORTING")
+    tags += ["undated"] * (event.time is None)
     return Row(node, excerpt(event, text), when, event.time is not None, marks, times, tags)
 
 
 def name_bounds(low: Source | None, high: Source | None) -> str:
+    """A line for each bound."""
     if low and high and (low.side, high.side) == (START, END):
         first, last = name_time(low.time), name_time(high.time)
-        return f"within {first}" if first == last else f"between {first} and {last}"
+        return f"within {first}" if first == last else f"between {first}\nand {last}"
     phrases = [
         pattern[source.side].format(name_time(source.time))
         for source, pattern in (
@@ -64,7 +66,7 @@ def name_bounds(low: Source | None, high: Source | None) -> str:
         )
         if source
     ]
-    return ", ".join(phrases)
+    return ",\n".join(phrases)
 
 
 def fluent_row(node: int, fluent: Fluent) -> Row:

@@ -17,7 +17,7 @@ _VALUE = re.compile(
     r"|-(?P<month>\d\d)(?:-(?P<day>\d\d)(?:T(?P<clock>.+))?)?)?"
 )
 _CONTEXT = 40
-"""Characters of a clause shown before its event, so that the event fits on a row's two lines."""
+"""Characters of a clause shown before its event, and a few more after it: about two lines."""
 
 
 class Date(NamedTuple):
@@ -107,4 +107,4 @@ def excerpt(event: Event, text: str) -> tuple[str, str, str]:
     before, after = phrase[:at], phrase[at + len(word) :]
     if len(before) > _CONTEXT:
         before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
-    return before, clip(word), " " * after.startswith(" ") + clip(after, 3 * _CONTEXT)
+    return before, clip(word), " " * after.startswith(" ") + clip(after, _CONTEXT + 15)

@@ -1,4 +1,4 @@
-"""Draws the README's picture with the shipped model: `python tests/views/screenshot.py`."""
+"""Draws the README's picture with the shipped model: `python tests/views/screenshot.py [EVENT]`."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ from browser import CHROMIUM, Browser
 import spacy_tempjoint
 
 ROOT = Path(__file__).parents[2]
+WIDTH = 1400
 
 if __name__ == "__main__":
     if not CHROMIUM:
@@ -15,6 +16,9 @@ if __name__ == "__main__":
     text = (ROOT / "assets" / "sample.txt").read_text(encoding="utf-8")
     page = spacy_tempjoint.render(spacy_tempjoint.extract(text, "2024-03-15"))
     with Browser() as browser:
-        browser.open(page, width=1280, height=740, zoom=1.5)
-        browser.click(".row b", "struck")
+        browser.open(page, width=WIDTH, height=400)
+        overflow = browser.evaluate("{const e = byId('rows'); e.scrollHeight - e.clientHeight}")
+        browser.open(page, width=WIDTH, height=max(401 + overflow, 820), zoom=1.5)
+        browser.click(".row b", sys.argv[1] if sys.argv[1:] else "struck")
+        browser.send("Input.dispatchMouseEvent", type="mouseMoved", x=0, y=0)
         browser.screenshot(ROOT / "docs" / "images" / "timeline.png")

@@ -66,11 +66,13 @@ def test_kinds_of_event_can_be_hidden(browser):
         assert browser.texts(".row b") == browser.texts(".text .event:not(.off)") == shown
     assert browser.texts("#hidden") == ["· 3 hidden"]
     assert not browser.texts("blockquote")
+    browser.click("input[name=undated]")
+    assert browser.texts(".row b") == ["opened", "burst"]
 
 
 def test_everything_works_by_keyboard(browser):
     browser.open(render(flood()))
-    browser.press("Tab", " ", "Tab", "Tab", "Tab", "Tab", "Tab", "End", "ArrowUp")
+    browser.press("Tab", "Tab", " ", "Tab", "Tab", "Tab", "Tab", "Tab", "End", "ArrowUp")
     assert browser.texts(SELECTED) == ["died"]
     browser.press("Home", "ArrowDown")
     assert browser.texts(SELECTED) == ["cracked"]
@@ -115,6 +117,13 @@ def test_marks_stand_in_order_on_both_scales(browser):
     opened, burst = edges(browser, ".row .dated")
     lines = [left for left, _ in edges(browser, ".line.on-scale")]
     assert sum(opened) / 2 < lines[0] < lines[-1] < burst[0]
+
+
+def test_long_labels_fit_in_the_axis(browser):
+    browser.open(render(dated("the mid 9th century BC", "241 BC", "240 BC", "239 BC", "2009")))
+    assert browser.texts(".tick")[0] == "mid 9th century BC"
+    top = "document.querySelector('{}').getBoundingClientRect().top".format
+    assert browser.evaluate(top(".tick.on-spread")) > browser.evaluate(top(".head"))
 
 
 def test_a_fluent_is_a_bar_between_its_dates(browser):

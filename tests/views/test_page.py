@@ -22,7 +22,7 @@ def whens(page):
 
 
 def test_undated_events_are_placed_between_their_bounds():
-    between = "between 1968 and 11 Mar 2024"
+    between = "between 1968\nand 11 Mar 2024"
     expected = ["1968", between, between, "11 Mar 2024", "no date", "by 15 Mar 2024", "no date"]
     assert whens(spacy_tempjoint.render(flood())) == expected
 
