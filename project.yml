@@ -5,7 +5,7 @@ vars:
   corpora: corpora
   sources: assets/corpora.yml
   passages: assets/passages
-  generated: 50000
+  generated: 30000
   data: data
   config: configs/small.cfg
   # Further options for `spacy train`, such as "--vars.steps 500".
@@ -15,10 +15,15 @@ vars:
   split: test
   metrics: metrics
   packages: packages
+  hovy2012_config: configs/hovy2012/linker.cfg
+  hovy2012_trained: training/hovy2012
+  hovy2012_page: docs/hovy2012.md
 
 workflows:
   # Rebuilds the shipped model from nothing.
   small: [fetch, convert, train, export, evaluate, package]
+  # Hovy et al. 2012: writes the tables and the plot of docs/hovy2012.md.
+  hovy2012: [fetch, convert, hovy2012-experiments, hovy2012-train, hovy2012-compare]
 
 commands:
   - name: fetch
@@ -52,8 +57,35 @@ commands:
         python -m spacy_tempjoint.training evaluate ${vars.exported} ${vars.data}/${vars.split}
         --output ${vars.metrics}/${vars.split}.json
 
+  - name: cases
+    help: Check the exported model on the short cases of the tests
+    script:
+      - python -m spacy_tempjoint.training cases ${vars.exported} tests/cases
+
   - name: package
     help: Build a wheel of the exported pipeline, for spacy.load("en_tempjoint")
     script:
       - python -c "import os; os.makedirs('${vars.packages}', exist_ok=True)"
       - python -m spacy package ${vars.exported} ${vars.packages} --build wheel --force
+
+  - name: hovy2012-experiments
+    help: Cross-validate the kernel linker, its baselines and its ablations
+    script:
+      - >-
+        python -m spacy_tempjoint.training.hovy2012 experiments ${vars.hovy2012_config}
+        ${vars.corpora} --data ${vars.data} --page ${vars.hovy2012_page}
+
+  - name: hovy2012-train
+    help: Train the kernel linker, in a pipeline with the exported model's other components
+    script:
+      - >-
+        python -m spacy train ${vars.hovy2012_config} --output ${vars.hovy2012_trained}
+        --paths.data ${vars.data} --paths.model ${vars.exported}
+
+  - name: hovy2012-compare
+    help: Score the kernel linker and the exported model's linkers on the same pairs
+    script:
+      - >-
+        python -m spacy_tempjoint.training.hovy2012 compare ${vars.hovy2012_trained}/model-last
+        --model ${vars.exported} --data ${vars.data} --split ${vars.split}
+        --page ${vars.hovy2012_page}

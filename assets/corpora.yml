@@ -69,7 +69,7 @@
   repository: https://github.com/LHRLAB/Text2NKG
   commit: f538a9919ca0e997187f5890f1d953ee5934f461
   folders: ["datasets/hyperred_processed_data/hyperred_hyperrelation"]
-  files: "*.json"
+  files: "[dt]e*.json"
   sha256: 11b7adad7e7c5f6e9a0f58360ca728109f3054d55c1eb18d8851faf3cc462295
 - into: wikiwars
   repository: https://github.com/xszhong/syntime

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .timeline import Timeline
 
 CALENDAR = "calendar"
+_ABSOLUTE_FRAMES = (CALENDAR, "utc", "local")
 _READ_ONLY = "These results are read-only. Copy them with list(); to set fluents, assign a list."
 
 
@@ -99,8 +100,8 @@ class View:
             row["type"],
             row["value"],
             row["mod"],
-            _moment(begin if frame == CALENDAR else None),
-            _moment(end if frame == CALENDAR else None),
+            _moment(begin if frame in _ABSOLUTE_FRAMES else None),
+            _moment(end if frame in _ABSOLUTE_FRAMES else None),
             list(row["candidates"]),
             self.doc,
         )

@@ -21,7 +21,10 @@ MAX_TIME_PARTNERS = 6
 _DISTANCE_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50])
 _N_DISTANCES = 2 * (len(_DISTANCE_EDGES) + 1)
 _N_PLACINGS = 3 * _N_DISTANCES
-N_FEATURE_VALUES = 2 * _N_PLACINGS + 1
+_TO_DATE = 2 * _N_PLACINGS
+_MOST_RIVALS = 3
+_N_RIVAL_COUNTS = 2 * (_MOST_RIVALS + 1)
+N_FEATURE_VALUES = _TO_DATE + 1 + 2 * _N_RIVAL_COUNTS
 
 
 class Candidates(NamedTuple):
@@ -47,16 +50,33 @@ def describe_pairs(layout: Layout, sources: Ints, targets: Ints, to_time: Ints) 
     rows = layout.rows(np.stack([sources, targets], axis=1), windows[:, None, None])
     rows[to_date, 1] = layout.window_rows[windows[to_date], None]
     features = _placing(layout, sources, targets) + _N_PLACINGS * to_time
-    features[to_date] = N_FEATURE_VALUES - 1
+    features[to_date] = _TO_DATE
     return Candidates(rows, features[:, None])
 
 
-def describe_fluent_times(layout: Layout, triples: Ints) -> Candidates:
+def describe_datings(layout: Layout, events: Ints, times: Ints, all_times: Ints) -> Candidates:
+    rows, placings = describe_pairs(layout, events, times, np.ones(len(events), int))
+    return Candidates(rows, np.column_stack([placings, _rivals(events, times, all_times)]))
+
+
+def describe_fluent_times(layout: Layout, triples: Ints, all_times: Ints) -> Candidates:
     """`triples` is (n, 3, 2): the mentions of a time, a subject and an object."""
     windows = layout.window_of(triples[:, :, 0].max(axis=1))
     times, subjects, objects = triples.transpose(1, 0, 2)
-    features = [_placing(layout, subjects, times), _placing(layout, objects, times) + _N_PLACINGS]
+    features = [
+        _placing(layout, subjects, times),
+        _placing(layout, objects, times) + _N_PLACINGS,
+        _rivals(subjects, times, all_times),
+        _rivals(objects, times, all_times) + _N_RIVAL_COUNTS,
+    ]
     return Candidates(layout.rows(triples, windows[:, None, None]), np.stack(features, axis=1))
+
+
+def _rivals(sources: Ints, times: Ints, all_times: Ints) -> Ints:
+    """How many other times stand between a source and its time, and on which side."""
+    starts = np.sort(all_times[:, 0])
+    steps = np.searchsorted(starts, times[:, 0]) - np.searchsorted(starts, sources[:, 0])
+    return _TO_DATE + 1 + (steps + _MOST_RIVALS + 1).clip(0, _N_RIVAL_COUNTS - 1)
 
 
 def _placing(layout: Layout, sources: Ints, targets: Ints) -> Ints:

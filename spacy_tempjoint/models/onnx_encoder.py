@@ -49,8 +49,6 @@ class OnnxEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self.threads
         options.enable_mem_pattern = False
-        # Without this, signed 8-bit products can overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         return onnxruntime.InferenceSession(
             self.files[GRAPH_FILE], options, providers=["CPUExecutionProvider"]
         )

@@ -23,6 +23,8 @@ _SCALE = ":scale"
 _WORDS = "embeddings.word_embeddings.weight"
 _QKV = ("query", "key", "value")
 _FUSED = "com.microsoft"
+# x86 processors without VNNI add two 8-bit products in 16 bits, which larger weights overflow.
+_LARGEST_FACTOR = 64
 
 
 def quantize_encoder(transformer: Any, tokenizer: Any) -> dict[str, bytes]:
@@ -73,15 +75,16 @@ class _Graph:
         self.constants[name] = self.weights[name] if value is None else value
         return name
 
-    def _int8(self, name: str, matrix: np.ndarray, *, transpose: bool) -> tuple[str, str]:
-        """Each row of the matrix gets its own scale."""
-        scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
+    def _int8(self, name: str, matrix: np.ndarray, *, is_factor: bool) -> tuple[str, str]:
+        """Each row of the matrix gets its own scale. A factor of a product is stored transposed."""
+        largest = _LARGEST_FACTOR if is_factor else 127
+        scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / largest
         values = np.rint(matrix / scale[:, None]).astype(np.int8)
-        stored = (values.T, scale) if transpose else (values, scale[:, None])
+        stored = (values.T, scale) if is_factor else (values, scale[:, None])
         return self._constant(name, stored[0]), self._constant(name + _SCALE, stored[1])
 
     def _embeddings(self) -> str:
-        values, scales = self._int8(_WORDS, self.weights[_WORDS], transpose=False)
+        values, scales = self._int8(_WORDS, self.weights[_WORDS], is_factor=False)
         words = self._op("Cast", self._op("Gather", values, "ids"), to=TensorProto.FLOAT)
         words = self._op("Mul", words, self._op("Gather", scales, "ids"))
         zero = self._constant("zero", np.array([0]))
@@ -98,12 +101,12 @@ class _Graph:
             np.concatenate([self.weights[f"{part}.{kind}"] for part in parts])
             for kind in ("weight", "bias")
         )
-        values, scales = self._int8(f"{name}.attention.self.qkv.weight", matrix, transpose=True)
-        quantized, scale, zero = self._op("DynamicQuantizeLinear", hidden, n_outputs=3)
-        bias_name = self._constant(f"{name}.attention.self.qkv.bias", bias)
+        self.weights[f"{name}.attention.qkv.dense.weight"] = matrix
+        self.weights[f"{name}.attention.qkv.dense.bias"] = bias
+        projected = self._dense(hidden, f"{name}.attention.qkv")
         attended = self._op(
-            "QAttention",
-            *(quantized, values, bias_name, scale, scales, "", zero),
+            "MultiHeadAttention",
+            *self._op("Split", projected, axis=-1, n_outputs=len(_QKV)),
             domain=_FUSED,
             num_heads=self.config.num_attention_heads,
         )
@@ -115,7 +118,7 @@ class _Graph:
 
     def _dense(self, hidden: str, name: str) -> str:
         weight = f"{name}.dense.weight"
-        values, scales = self._int8(weight, self.weights[weight], transpose=True)
+        values, scales = self._int8(weight, self.weights[weight], is_factor=True)
         bias = self._constant(f"{name}.dense.bias")
         return self._op("DynamicQuantizeMatMul", hidden, values, scales, "", bias, domain=_FUSED)
 
@@ -136,7 +139,7 @@ def load_quantized(folder: Path, overrides: dict[str, Any]) -> HFObjects:
             value = value if name == _WORDS else value.T
         if ".qkv." in name and not name.endswith(_SCALE):
             for part, third in zip(_QKV, np.split(value, 3), strict=True):
-                weights[name.replace("qkv", part)] = third
+                weights[name.replace("qkv.dense", f"self.{part}")] = third
         else:
             weights[name] = value
     config = BertConfig(**json.loads((folder / CONFIG_FILE).read_bytes()) | overrides)

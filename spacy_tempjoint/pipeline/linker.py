@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..labels import FLUENT_LABELS
-from ..models.candidates import describe_fluent_times, describe_pairs, nearby_times
+from ..models.candidates import describe_datings, describe_fluent_times, nearby_times
 from ..models.heads import Floats, softmax
 from ..models.layout import Ints, Layout
 from ..sheet import Analysis, Row, edit_sheet
@@ -46,9 +46,7 @@ class Linker(Head):
         mentions = time_mentions(layout, times)
         pairs = nearby_times(layout, words, mentions[:, 0], look_back=True)
         events = words[pairs[:, :1]].repeat(2, axis=1)
-        return pairs, describe_pairs(
-            layout, events, mentions[pairs[:, 1]], np.ones(len(pairs), int)
-        )
+        return pairs, describe_datings(layout, events, mentions[pairs[:, 1]], mentions)
 
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
         can_date = np.array([t["type"] in DATING_TYPES for t in edit_sheet(doc)["timexes"]], bool)
@@ -88,7 +86,7 @@ class FluentLinker(Head):
         pairs = nearby_times(layout, stated_at, times[:, 0])
         fluent, time = pairs.T
         triples = np.stack([times[time], subjects[fluent], objects[fluent]], axis=1)
-        return pairs, describe_fluent_times(layout, triples)
+        return pairs, describe_fluent_times(layout, triples, times)
 
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
         sheet = edit_sheet(doc)

@@ -16,7 +16,7 @@ def fetch(sources: Path, corpora: Path) -> None:
 
 
 @app.command()
-def convert(passages: Path, output: Path, corpora: str = "", generated: int = 40000) -> None:
+def convert(passages: Path, output: Path, corpora: str = "", generated: int = 30000) -> None:
     """Write training, dev and test data. Without --corpora, only the model-labelled text."""
     from .convert import convert
 
@@ -37,6 +37,19 @@ def evaluate(model: str, data: Path, output: Path | None = None) -> None:
     from .evaluate import evaluate
 
     evaluate(model, data, output)
+
+
+@app.command()
+def cases(model: str, folder: Path) -> None:
+    """Print the share of the short cases in FOLDER that hold."""
+    import spacy
+
+    from .cases import check_cases
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tempjoint", config={"model": model})
+    for name, results in check_cases(nlp, folder).items():
+        print(f"{name}: {sum(holds for _, holds in results)} of {len(results)}")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..formats.timeml_reader import read_timeml
 from .examples import write_golds
 from .generated import generate
-from .gold import Gold
+from .gold import Gold, overlap
 from .hyperred import read_hyperred
 from .markup import read_passages
 from .news import read_news, timeml_gold
@@ -26,6 +26,18 @@ _BEYOND_TIMEX3 = re.compile(
     r"[a-z]",
     re.IGNORECASE,
 )
+
+
+# The news corpora count these as times, and the other texts seldom do.
+_VAGUE_TIMES = re.compile(
+    r"\b(?:now|currently|recent(?:ly)?|soon|the (?:time|past|future|moment))\b", re.IGNORECASE
+)
+
+
+def _with_vague_times_unsure(gold: Gold) -> Gold:
+    spans = (match.span() for match in _VAGUE_TIMES.finditer(gold.text))
+    gold.unsure += [span for span in spans if not any(overlap(span, time) for time in gold.times)]
+    return gold
 
 
 def corpus_entries(corpora: Path) -> Iterator[Entry]:
@@ -57,9 +69,9 @@ def corpus_entries(corpora: Path) -> Iterator[Entry]:
 def invented_entries(passages: Path, n_generated: int) -> Iterator[Entry]:
     for path in sorted(passages.glob("*.txt")):
         for i, gold in enumerate(read_passages(path)):
-            yield "dev" if i % 10 == 9 else "train", "passages", gold
+            yield "dev" if i % 10 == 9 else "train", "passages", _with_vague_times_unsure(gold)
     for gold in generate(n_generated, seed=0):
-        yield "train", "generated", gold
+        yield "train", "generated", _with_vague_times_unsure(gold)
 
 
 def convert(corpora: Path | None, passages: Path, n_generated: int, output: Path) -> None:

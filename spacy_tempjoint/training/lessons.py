@@ -17,6 +17,7 @@ from ..labels import (
 )
 from ..models.candidates import (
     DOCUMENT_DATE_WORD,
+    describe_datings,
     describe_fluent_times,
     describe_pairs,
     describe_words,
@@ -108,19 +109,22 @@ def _in_one_window(layout: Layout, sources: Ints, targets: Ints) -> np.ndarray:
 
 
 def dating_lesson(example: Example, layout: Layout) -> Lesson:
-    datings = gold_of(example).datings
+    gold = gold_of(example)
+    datings = gold.datings
     events = layout.words(dating.event for dating in datings)[:, :1].repeat(2, axis=1)
     times = layout.words(dating.time for dating in datings)
     kept = _in_one_window(layout, events, times)
     answers = np.array([dating.holds for dating in datings], dtype=int)[kept]
-    candidates = describe_pairs(layout, events[kept], times[kept], np.ones(len(answers), int))
+    candidates = describe_datings(layout, events[kept], times[kept], layout.words(gold.times))
     return Lesson(candidates, [Choice.of(range(len(answers)), slice(0, 2), answers)])
 
 
 def fluent_lesson(example: Example, layout: Layout) -> Lesson:
-    stated = [(fluent, *role) for fluent in gold_of(example).fluents for role in fluent.roles]
+    gold = gold_of(example)
+    stated = [(fluent, *role) for fluent in gold.fluents for role in fluent.roles]
     spans = (span for fluent, time, _ in stated for span in (time, fluent.subject, fluent.object))
-    candidates = describe_fluent_times(layout, layout.words(spans).reshape(-1, 3, 2))
+    triples = layout.words(spans).reshape(-1, 3, 2)
+    candidates = describe_fluent_times(layout, triples, layout.words(gold.times))
     answers = np.array([FLUENT_LABELS.index(role) for *_, role in stated])
     columns = slice(0, len(FLUENT_LABELS))
     return Lesson(candidates, [Choice.of(range(len(stated)), columns, answers, _FLUENT_WEIGHT)])

@@ -1,0 +1,126 @@
+"""Trains a tiny encoder through `spacy project run`, on model-labelled text."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spacy
+import srsly
+
+from spacy_tempjoint import SMALL_MODEL
+from spacy_tempjoint.training.examples import make_example, read_golds
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+transformers = pytest.importorskip("transformers", reason="needs the train extra")
+
+ROOT = Path(__file__).parents[2]
+WIDTH = 32
+HEADS = [f"tempjoint_{name}" for name in ("events", "times", "linker", "fluents", "pairs")]
+
+
+def run(folder, command, **variables):
+    options = [f"--vars.{name}={value}" for name, value in variables.items()]
+    result = subprocess.run(
+        [sys.executable, "-m", "spacy", "project", "run", command, folder, *options],
+        env=os.environ | {"OMP_NUM_THREADS": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    (folder / "project.yml").write_bytes((ROOT / "project.yml").read_bytes())
+    (folder / "passages").mkdir()
+    lines = (ROOT / "assets" / "passages" / "biography.txt").read_text("utf-8").splitlines()
+    (folder / "passages" / "sample.txt").write_text("\n".join(lines[:80]), "utf-8")
+
+    torch.manual_seed(0)
+    tokenizer_file = str(SMALL_MODEL / "tempjoint_encoder" / "tokenizer.json")
+    transformers.PreTrainedTokenizerFast(tokenizer_file=tokenizer_file).save_pretrained(
+        folder / "bert"
+    )
+    config = transformers.BertConfig(
+        hidden_size=WIDTH, num_hidden_layers=1, num_attention_heads=2, intermediate_size=64
+    )
+    transformers.BertModel(config).save_pretrained(folder / "bert")
+
+    run(folder, "convert", corpora="", passages="passages", generated=40)
+    overrides = (
+        f"--paths.start bert --vars.width {WIDTH} --vars.steps 200 --vars.learn_rate 0.01 "
+        "--training.eval_frequency 50 --training.batcher.size 250 "
+        "--training.optimizer.learn_rate.warmup_steps 10"
+    )
+    log = run(folder, "train", config=ROOT / "configs" / "small.cfg", overrides=overrides)
+    (folder / "log").write_text(log, "utf-8")
+    run(folder, "export", exported="exported")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def golds(project):
+    return read_golds(project / "data" / "train" / "passages.spacy")
+
+
+def annotate(model, golds):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tempjoint", config={"model": str(model)})
+    return [nlp(gold.text) for gold in golds]
+
+
+def agreement(docs, others):
+    first, second = (
+        {
+            (i, link.source.start_char, link.target.start_char, link.label)
+            for i, doc in enumerate(side)
+            for link in doc._.tlinks
+        }
+        for side in (docs, others)
+    )
+    assert len(first) > 100
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def test_every_loss_falls_and_the_encoder_moves(project):
+    rows = re.findall(r"^ +0 +\d+((?: +[\d.]+){6})", (project / "log").read_text("utf-8"), re.M)
+    losses = np.array([row.split() for row in rows], dtype=float)[1:, 1:]
+    assert (losses[-1] < losses[0]).all()
+    trained = spacy.load(project / "training/small/model-last").get_pipe("transformer").model
+    before = transformers.BertModel.from_pretrained(project / "bert")
+    weight = "encoder.layer.0.output.dense.weight"
+    assert not torch.allclose(before.state_dict()[weight], trained.transformer.state_dict()[weight])
+
+
+def test_the_export_agrees_with_the_trained_pipeline(project, golds):
+    trained = annotate(project / "training/small/model-last", golds)
+    assert agreement(trained, annotate(project / "exported", golds)) > 0.95
+
+
+def test_exported_weights_load_back_for_more_training(project, golds, tmp_path):
+    overrides = {
+        "paths.start": str(project / "exported"),
+        "paths.train": str(project / "data" / "train"),
+        "paths.dev": str(project / "data" / "dev"),
+        "vars.width": WIDTH,
+    }
+    config = spacy.util.load_config(ROOT / "configs" / "small.cfg", overrides)
+    nlp = spacy.training.initialize.init_nlp(config)
+    nlp.to_disk(tmp_path)
+    assert agreement(annotate(project / "exported", golds), annotate(tmp_path, golds)) > 0.95
+    losses = nlp.update([make_example(nlp, gold) for gold in golds])
+    assert all(losses[name] > 0 for name in HEADS)
+
+
+def test_evaluate_and_package(project):
+    printed = run(project, "evaluate", exported="exported", split="train")
+    assert "events" in printed
+    assert srsly.read_json(project / "metrics" / "train.json")["passages"]["events_f"] > 0.8
+    run(project, "package", exported="exported")
+    assert list((project / "packages").glob("*/dist/en_tempjoint-*.whl"))
