@@ -22,9 +22,10 @@ _DISTANCE_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50])
 _N_DISTANCES = 2 * (len(_DISTANCE_EDGES) + 1)
 _N_PLACINGS = 3 * _N_DISTANCES
 _TO_DATE = 2 * _N_PLACINGS
+N_PAIR_FEATURE_VALUES = _TO_DATE + 1
 _MOST_RIVALS = 3
 _N_RIVAL_COUNTS = 2 * (_MOST_RIVALS + 1)
-N_FEATURE_VALUES = _TO_DATE + 1 + 2 * _N_RIVAL_COUNTS
+N_FEATURE_VALUES = N_PAIR_FEATURE_VALUES + 2 * _N_RIVAL_COUNTS
 
 
 class Candidates(NamedTuple):
@@ -76,7 +77,7 @@ def _rivals(sources: Ints, times: Ints, all_times: Ints) -> Ints:
     """How many other times stand between a source and its time, and on which side."""
     starts = np.sort(all_times[:, 0])
     steps = np.searchsorted(starts, times[:, 0]) - np.searchsorted(starts, sources[:, 0])
-    return _TO_DATE + 1 + (steps + _MOST_RIVALS + 1).clip(0, _N_RIVAL_COUNTS - 1)
+    return N_PAIR_FEATURE_VALUES + (steps + _MOST_RIVALS + 1).clip(0, _N_RIVAL_COUNTS - 1)
 
 
 def _placing(layout: Layout, sources: Ints, targets: Ints) -> Ints:

@@ -10,12 +10,12 @@ from thinc.api import Dropout, Linear, Model, Relu, chain
 
 from ..labels import EVENT_ATTRIBUTES, EVENT_COLUMNS
 from ..sheet import Analysis
-from .candidates import N_FEATURE_VALUES, Candidates, describe_pairs, nearby_event_pairs
+from .candidates import N_PAIR_FEATURE_VALUES, Candidates, describe_pairs, nearby_event_pairs
 from .heads import Floats, Scorer
 from .layout import Ints
 
 ATTRIBUTES = ("tense", "polarity")
-_FEATURE_SIZES = [N_FEATURE_VALUES, *(len(EVENT_ATTRIBUTES[a]) for a in ATTRIBUTES for _ in "ij")]
+_FEATURE_SIZES = [N_PAIR_FEATURE_VALUES, *(len(EVENT_ATTRIBUTES[a]) for a in ATTRIBUTES for _ in "ij")]
 _FEATURE_STARTS = np.cumsum([0, *_FEATURE_SIZES[:-1]])
 
 
