@@ -6,17 +6,20 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import SimpleFrozenDict, load_model, registry
+from spacy.util import load_model, registry
 from thinc.api import Model, Optimizer
 
 from ..labels import PAIR_COLUMNS
 
 
 @registry.architectures("spacy-tempjoint.FrozenBiLSTM.v1")
-def frozen_bilstm(name: str, cache: str | None, state_width: int, n_lstms: int) -> Model:
-    from ..models.frozen import build_frozen_bilstm
+def frozen_bilstm(
+    name: str, n_layers: int, cache: str | None, state_width: int, n_lstms: int
+) -> Model:
+    from ..models.frozen import FrozenEncoder, build_frozen_bilstm
 
-    return build_frozen_bilstm(name, Path(cache) if cache else None, state_width, n_lstms)
+    encoder = FrozenEncoder(name, n_layers, Path(cache) if cache else None)
+    return build_frozen_bilstm(encoder, state_width, n_lstms)
 
 
 @registry.architectures("spacy-tempjoint.Columns.v1")
@@ -50,7 +53,7 @@ def event_teacher(weight: float, attribute_weight: float) -> Callable:
 
 
 @registry.misc("spacy-tempjoint.PairTeacher.v1")
-def pair_teacher(label_weights: dict[str, float] = SimpleFrozenDict()) -> Callable:
+def pair_teacher(label_weights: dict[str, float]) -> Callable:
     from .teachers import PairTeacher
 
     return PairTeacher(dict(label_weights))

@@ -12,15 +12,11 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config, load_model
 
-from ..models.frozen import TWO_SENTENCES, fill_cache, frozen_tokenizer
-from ..models.layout import lay_out
+from ..models.frozen import FrozenEncoder
 from ..training.examples import read_golds
 from .corpus import instances
 from .measure import measure
-
-MODELS = ("single_task", "multi_task", "pipeline_joint", "structured_joint")
-CLASS_WEIGHTS = (2, 4, 10)
-RARE_LABELS = ("INCLUDES", "IS_INCLUDED", "SIMULTANEOUS")
+from .results import CLASS_WEIGHTS, MODELS, RARE_LABELS, result_path, sweep_name
 
 Settings = dict[str, Any]
 _MATRES: Settings = {"training.max_epochs": 6, "training.eval_frequency": 150}
@@ -49,12 +45,12 @@ class Experiment:
             for scheme in ("tbdense", "matres"):
                 for model in MODELS:
                     self.run(scheme, model, seed)
-            for weight in CLASS_WEIGHTS:
+            for weight in CLASS_WEIGHTS[1:]:
                 self.run("tbdense", "single_task", seed, weight)
 
     def run(self, scheme: str, model: str, seed: int, class_weight: int = 1) -> None:
-        name = model if class_weight == 1 else f"class_weight_{class_weight}"
-        result = self.results / scheme / name / f"{seed}.json"
+        name = model if class_weight == 1 else sweep_name(class_weight)
+        result = result_path(self.results, scheme, name, seed)
         if result.exists():
             print(f"{result} is there already; delete it to train that model again.")
             return
@@ -83,16 +79,11 @@ class Experiment:
             overrides["paths.start"] = str(start)
         overrides |= MATRES_SETTINGS[model] if scheme == "matres" else {}
         config = load_config(self.configs / f"{model}.cfg", overrides | self.settings | settings)
-        self._encode(scheme, config["paths"]["encoder"])
+        encoder = FrozenEncoder(config["paths"]["encoder"], config["vars"]["n_layers"], self.cache)
+        golds = read_golds(Path(config["paths"]["train"]))
+        encoder.prepare(instance.text for gold in golds for instance in instances(gold))
         output = self.trained / scheme / name / str(seed)
         output.mkdir(parents=True, exist_ok=True)
         print(f"Training {output}", flush=True)
         train(init_nlp(config), output)
         return output / "model-best"
-
-    def _encode(self, scheme: str, encoder: str) -> None:
-        """Fill the cache in large batches, which need less padding than those of training."""
-        golds = read_golds(self.data / scheme / "train.spacy")
-        tokenizer = frozen_tokenizer(encoder)
-        layouts = (lay_out(i.text, tokenizer, TWO_SENTENCES) for g in golds for i in instances(g))
-        fill_cache(encoder, [ids for layout in layouts for ids in layout.window_ids], self.cache)

@@ -15,7 +15,10 @@ from .heads import Floats, Scorer
 from .layout import Ints
 
 ATTRIBUTES = ("tense", "polarity")
-_FEATURE_SIZES = [N_PAIR_FEATURE_VALUES, *(len(EVENT_ATTRIBUTES[a]) for a in ATTRIBUTES for _ in "ij")]
+_FEATURE_SIZES = [
+    N_PAIR_FEATURE_VALUES,
+    *(len(EVENT_ATTRIBUTES[a]) for a in ATTRIBUTES for _ in "ij"),
+]
 _FEATURE_STARTS = np.cumsum([0, *_FEATURE_SIZES[:-1]])
 
 

@@ -26,7 +26,7 @@ def scheme_of(gold: Gold) -> str:
     if len(schemes) != 1:
         raise ValueError(
             f"Text {gold.id!r} has the layers {list(gold.complete)}, and needs exactly one of "
-            f"{list(COUNTS_VAGUE)}. Write the data with `python -m spacy_tempjoint.han2019 convert`."
+            f"{list(COUNTS_VAGUE)}. Write it with `python -m spacy_tempjoint.han2019 convert`."
         )
     return schemes.pop()
 
