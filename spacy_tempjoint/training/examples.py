@@ -49,7 +49,10 @@ def read_golds(path: Path) -> list[Gold]:
 
 def input_doc(nlp: Language, gold: Gold) -> Doc:
     """What a user would supply: the text, its date, and its fluents without their times."""
-    doc = nlp.make_doc(gold.text)
+    return supply_inputs(nlp.make_doc(gold.text), gold)
+
+
+def supply_inputs(doc: Doc, gold: Gold) -> Doc:
     doc._.dct = gold.dct
     if gold.fluents:
         doc._.fluents = [
