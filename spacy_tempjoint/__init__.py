@@ -13,7 +13,10 @@ SMALL_MODEL = Path(__file__).parent / "weights" / "small"
 
 _IMPORTED_ON_USE = {
     "InputError": "formats.entries",
+    "evaluate_labels": "training.own",
+    "finetune": "training.own",
     "read_docs": "formats.documents",
+    "read_labels": "training.own",
     "to_rows": "formats.rows",
     "to_spans": "formats.spans",
     "to_table": "formats.table",

@@ -3,6 +3,7 @@
 import typer
 
 from .extract import extract
+from .labels import convert, evaluate, finetune
 
 app = typer.Typer(
     help="What happened, when, and in what order.",
@@ -12,8 +13,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.callback()(lambda: None)
-for command in (extract,):
+for command in (extract, convert, finetune, evaluate):
     app.command()(command)
 
 

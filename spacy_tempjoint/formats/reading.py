@@ -81,8 +81,7 @@ class Inputs:
             yield Entry(name, name, read_text(stream, name, options.encoding), self._date(source))
         elif format_ == "timeml":
             timeml = parse_timeml(stream, name, options.encoding)
-            values = {"id": timeml.docid, "text": timeml.text, "date": timeml.known_date}
-            yield make_entry(name, values | {"fluents": timeml.fluents}, options.date_order)
+            yield make_entry(name, timeml.as_record(), options.date_order)
         elif format_ == "docbin":
             for number, doc in enumerate(read_docbin(stream, name), 1):
                 yield _doc_entry(doc, f"{name}:{number}")

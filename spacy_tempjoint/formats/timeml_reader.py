@@ -52,10 +52,10 @@ class TimeML:
     slinks: list[Attributes] = field(default_factory=list)
     fluents: list[dict[str, Any]] = field(default_factory=list)
 
-    @property
-    def known_date(self) -> str | None:
-        """The document's date, unless the file marks a part of the day as unknown."""
-        return None if "X" in (self.dct or "X")[:10] else self.dct
+    def as_record(self) -> dict[str, Any]:
+        """The fields of a line of JSONL. A date with unknown parts is left out."""
+        date = None if "X" in (self.dct or "")[:10] else self.dct
+        return {"id": self.docid, "text": self.text, "date": date, "fluents": self.fluents}
 
 
 def read_timeml(path: Path) -> TimeML:
