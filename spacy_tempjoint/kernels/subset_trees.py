@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.float64]
+Numbers = NDArray[np.floating]
 Term = tuple[str, ...]
 """A node's label, then the tokens under it."""
 Tree = tuple[Term, ...]

@@ -54,12 +54,12 @@ class Classifier:
         *,
         balanced: bool,
     ) -> Classifier:
-        kernel = Kernel(instances, settings)
-        gram = np.stack([kernel(instance) for instance in instances])
+        rows = map(Kernel(instances, settings), instances)
+        gram = np.fromiter(rows, dtype=(float, len(instances)), count=len(instances))
         weights, intercepts = fit_one_against_all(
             gram, answers, labels, settings.cost, balanced=balanced
         )
-        used = np.flatnonzero(weights.any(axis=1))
+        used = np.flatnonzero(weights.any(axis=1)).tolist()
         return cls(list(labels), [instances[i] for i in used], weights[used], intercepts, settings)
 
     @cached_property

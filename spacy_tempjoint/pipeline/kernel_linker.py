@@ -169,4 +169,7 @@ def _propose(
     )
     pairs[:, 1] = usable[pairs[:, 1]]
     stamps = [Time(time["type"], (time["start"], time["end"])) for time in times]
+    # A span that a user supplied may be empty, and then has nothing to describe.
+    has_words = [all(a < b for a, b in (*targets[i].spans, stamps[j].span)) for i, j in pairs]
+    pairs = pairs[np.array(has_words, dtype=bool)]
     return pairs, [describe(doc, targets[i], stamps[j]) for i, j in pairs.tolist()]

@@ -17,7 +17,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_
 def experiments(
     config: Path, corpora: Path, data: Path = Path("data"), page: Path | None = None
 ) -> None:
-    """Cross-validate with the settings of CONFIG. --page gets the tables, and its images/ a plot."""
+    """Cross-validate with the settings of CONFIG. --page gets the tables and the plot."""
     tables, findings = run_experiments(config, corpora, data)
     _show(tables, page)
     if page:

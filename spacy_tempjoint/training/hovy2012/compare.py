@@ -43,7 +43,7 @@ def compare(kernel_pipeline: Path, model: Path, data: Path, split: str) -> Table
     encoder, events, linker, fluents = (
         neural.get_pipe(f"tempjoint_{name}") for name in ("encoder", "events", "linker", "fluents")
     )
-    systems = {"Kernel": [kernel], "Neural": [linker, fluents]}
+    systems: dict[str, list[Component]] = {"Kernel": [kernel], "Neural": [linker, fluents]}
     table = [["Data", "Pairs", "Linked", "Linker", "Precision", "Recall", "F1"]]
     for file, title in FILES[split].items():
         counts, n_pairs = {name: PRFScore() for name in systems}, 0
