@@ -16,6 +16,7 @@ from spacy.util import registry
 from ..models.sentences import sentence_starts
 from ..records import Fluent, span_at
 from .gold import Gold
+from .joining import join_some
 
 GOLD_KEY = "tempjoint_gold"
 GOLD_FORMAT = 1
@@ -108,28 +109,28 @@ def create_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
 
 @registry.readers("spacy-tempjoint.Mixture.v1")
 def create_mixture(
-    path: Path | None, shares: dict[str, float], seed: int
+    path: Path | None, shares: dict[str, float], seed: int, joined: Iterable[str] = ()
 ) -> Callable[[Language], Iterator[Example]]:
     """An endless, shuffled stream of excerpts from the `.spacy` files of a folder.
 
     `shares` says how many times, or what part, of the file with that name goes into each round;
-    the default is once. Use it with `max_epochs = -1`.
+    the default is once. Some texts of the files named in `joined` are put side by side. Use it
+    with `max_epochs = -1`.
     """
 
     def stream(nlp: Language) -> Iterator[Example]:
         folder, rng = _required(path), random.Random(seed)
         files = sorted(folder.glob("*.spacy")) or [folder]
-        sources = [(read_golds(file), shares.get(file.stem, 1.0)) for file in files]
-        for golds, _ in sources:
+        sources = {file.stem: read_golds(file) for file in files}
+        for golds in sources.values():
             rng.shuffle(golds)
         for n in count():
-            round_ = [
-                excerpt
-                for golds, share in sources
-                for i in range(int(n * share * len(golds)), int((n + 1) * share * len(golds)))
-                for excerpt in excerpts(golds[i % len(golds)], rng)
-                if excerpt.text.strip()
-            ]
+            round_ = []
+            for name, golds in sources.items():
+                size = shares.get(name, 1.0) * len(golds)
+                texts = [golds[i % len(golds)] for i in range(int(n * size), int((n + 1) * size))]
+                for gold in join_some(texts, rng) if name in joined else texts:
+                    round_ += [part for part in excerpts(gold, rng) if part.text.strip()]
             if not round_:
                 raise ValueError(f"{folder} holds no text to train on.")
             rng.shuffle(round_)

@@ -87,16 +87,22 @@ class Gold:
 
     def excerpt(self, start: int, end: int) -> Gold:
         """The text between two offsets, with the labels that lie wholly in it."""
+        return self._relocated(self.text[start:end], start, end, -start)
 
+    def moved(self, offset: int) -> Gold:
+        """The labels as they are when the text stands at `offset` of a longer one."""
+        return self._relocated(self.text, 0, len(self.text), offset)
+
+    def _relocated(self, text: str, start: int, end: int, offset: int) -> Gold:
         def inside(*spans: Offsets) -> bool:
             return all(s == DOCUMENT_DATE or start <= s[0] and s[1] <= end for s in spans)
 
         def moved(span: Offsets) -> Offsets:
-            return span if span == DOCUMENT_DATE else (span[0] - start, span[1] - start)
+            return span if span == DOCUMENT_DATE else (span[0] + offset, span[1] + offset)
 
         return Gold(
             self.id,
-            self.text[start:end],
+            text,
             self.dct,
             self.complete,
             {moved(span): event for span, event in self.events.items() if inside(span)},

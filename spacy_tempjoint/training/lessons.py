@@ -32,6 +32,7 @@ from .losses import Choice, Lesson, Loss, Order
 _ATTRIBUTE_WEIGHT = 0.4
 _RANK_WEIGHT = 0.15
 _PAIR_WEIGHT = 0.5
+_DATING_WEIGHT = 2.0
 _FLUENT_WEIGHT = 2.0
 _FALSE_EVENT_BELIEF = 0.15
 _FALSE_EVENT_PARTNERS = 4
@@ -116,7 +117,9 @@ def dating_lesson(example: Example, layout: Layout) -> Lesson:
     kept = _in_one_window(layout, events, times)
     answers = np.array([dating.holds for dating in datings], dtype=int)[kept]
     candidates = describe_datings(layout, events[kept], times[kept], layout.words(gold.times))
-    return Lesson(candidates, [Choice.of(range(len(answers)), slice(0, 2), answers)])
+    return Lesson(
+        candidates, [Choice.of(range(len(answers)), slice(0, 2), answers, _DATING_WEIGHT)]
+    )
 
 
 def fluent_lesson(example: Example, layout: Layout) -> Lesson:

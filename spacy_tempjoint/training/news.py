@@ -198,8 +198,8 @@ def _add_narrativetime(source: TimeML, document: NewsDocument) -> None:
 def _add_datings(document: NewsDocument) -> None:
     """An event is dated by a time that it is linked to as lying within.
 
-    Any other time in its sentence is a negative. Across sentences TimeBank's silence says
-    nothing, so a negative there needs a link with another label.
+    Any other time in its own or an adjacent sentence is a negative. A link across sentences is
+    left out: it often rests on knowledge of the world rather than on the text.
     """
     gold = document.gold
     labels: dict[tuple[Offsets, Offsets], set[str]] = defaultdict(set)
@@ -213,5 +213,5 @@ def _add_datings(document: NewsDocument) -> None:
             stated = labels.get((event, time), set())
             holds = bool(stated & _DATING_LABELS)
             distance = abs(document.sentence(event) - document.sentence(time))
-            if distance == 0 or distance == 1 and stated and not holds:
+            if distance == 0 or distance == 1 and not holds:
                 gold.datings.append(GoldDating(event, time, holds))

@@ -9,6 +9,7 @@ from itertools import islice
 from random import Random
 
 from ..gold import Gold
+from ..joining import join
 from ..markup import parse_passage
 from .grammar import Expansion
 from .lexicon import doubtful_words, records
@@ -59,22 +60,5 @@ def _passages(rng: Random) -> Iterator[Gold]:
         for pieces in twins[: 1 if twins[0] == twins[-1] else 2]:
             gold = parse_passage(pieces[0])
             for piece in pieces[1:]:
-                gold = _join(gold, parse_passage(piece))
+                gold = join(gold, parse_passage(piece), rng)
             yield gold
-
-
-def _join(first: Gold, second: Gold) -> Gold:
-    """One text after the other, with nothing stated about pairs across the two."""
-    inline = first.text.endswith(".") and "\n" not in first.text + second.text
-    lead = first.text + (" " if inline else "\n\n")
-    moved = second.excerpt(-len(lead), len(second.text))
-    return replace(
-        first,
-        text=lead + second.text,
-        events=first.events | moved.events,
-        times=first.times | moved.times,
-        links=first.links + moved.links,
-        datings=first.datings + moved.datings,
-        fluents=first.fluents + moved.fluents,
-        unsure=first.unsure + moved.unsure,
-    )
