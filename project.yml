@@ -18,12 +18,20 @@ vars:
   hovy2012_config: configs/hovy2012/linker.cfg
   hovy2012_trained: training/hovy2012
   hovy2012_page: docs/hovy2012.md
+  han2019_seeds: 1
+  han2019_page: docs/han2019.md
+  # Settings for every run, such as "--training.dropout 0.4".
+  han2019_overrides: ""
 
 workflows:
   # Rebuilds the shipped model from nothing.
   small: [fetch, convert, train, export, evaluate, package]
   # Hovy et al. 2012: writes the tables and the plot of docs/hovy2012.md.
   hovy2012: [fetch, convert, hovy2012-experiments, hovy2012-train, hovy2012-compare]
+  # Han et al. 2019: writes the tables and the plot of docs/han2019.md.
+  han2019: [fetch, han2019-convert, han2019-train, han2019-report]
+  # The same steps on four documents a split, to check the set-up. It writes under metrics/.
+  han2019-quick: [fetch, han2019-trial]
 
 commands:
   - name: fetch
@@ -89,3 +97,35 @@ commands:
         python -m spacy_tempjoint.training.hovy2012 compare ${vars.hovy2012_trained}/model-last
         --model ${vars.exported} --data ${vars.data} --split ${vars.split}
         --page ${vars.hovy2012_page}
+
+  - name: han2019-convert
+    help: Write the paper's splits of TB-Dense and MATRES
+    script:
+      - python -m spacy_tempjoint.han2019 convert ${vars.corpora} ${vars.data}/han2019
+
+  - name: han2019-train
+    help: Train and score each of the paper's models that has no result yet
+    script:
+      - >-
+        python -m spacy_tempjoint.han2019 run configs/han2019 ${vars.data}/han2019
+        training/han2019 ${vars.metrics}/han2019 ${vars.data}/han2019/cache
+        --seeds ${vars.han2019_seeds} ${vars.han2019_overrides}
+
+  - name: han2019-report
+    help: Write the tables and the plot
+    script:
+      - >-
+        python -m spacy_tempjoint.han2019 report ${vars.metrics}/han2019 ${vars.han2019_page}
+        --seeds ${vars.han2019_seeds}
+
+  - name: han2019-trial
+    help: Convert, train and report on four documents a split, for two epochs
+    script:
+      - python -m spacy_tempjoint.han2019 convert ${vars.corpora} ${vars.data}/han2019-quick --limit 4
+      - >-
+        python -m spacy_tempjoint.han2019 run configs/han2019 ${vars.data}/han2019-quick
+        training/han2019-quick ${vars.metrics}/han2019-quick ${vars.data}/han2019/cache
+        --training.max_epochs 2 --training.eval_frequency 10 ${vars.han2019_overrides}
+      - >-
+        python -m spacy_tempjoint.han2019 report ${vars.metrics}/han2019-quick
+        ${vars.metrics}/han2019-quick/han2019.md

@@ -19,12 +19,16 @@ from .measure import measure
 from .results import CLASS_WEIGHTS, MODELS, RARE_LABELS, result_path, sweep_name
 
 Settings = dict[str, Any]
-_MATRES: Settings = {"training.max_epochs": 6, "training.eval_frequency": 150}
+_MATRES: Settings = {"training.eval_frequency": 225}
 MATRES_SETTINGS: dict[str, Settings] = {
     "single_task": _MATRES,
     "multi_task": _MATRES,
     "pipeline_joint": _MATRES | {"training.before_update.gold_epochs": 1},
-    "structured_joint": {"training.max_epochs": 1, "training.eval_frequency": 50},
+    "structured_joint": {
+        "components.tempjoint_resolver.objective.event_weight": 1.0,
+        "training.max_epochs": 2,
+        "training.eval_frequency": 75,
+    },
 }
 """Where MATRES differs from the configs. It has about four times TB-Dense's instances."""
 
