@@ -98,6 +98,17 @@ commands:
         --model ${vars.exported} --data ${vars.data} --split ${vars.split}
         --page ${vars.hovy2012_page}
 
+  - name: own-labels
+    help: Fine-tune on the clinic notes, and score unseen notes before and after
+    script:
+      - python -m spacy_tempjoint evaluate assets/clinic/test.jsonl --map CONTAINS=INCLUDES
+      - >-
+        python -m spacy_tempjoint finetune assets/clinic/train.jsonl --map CONTAINS=INCLUDES
+        --output training/clinic
+      - >-
+        python -m spacy_tempjoint evaluate assets/clinic/test.jsonl --map CONTAINS=INCLUDES
+        --model training/clinic
+
   - name: han2019-convert
     help: Write the paper's splits of TB-Dense and MATRES
     script:

@@ -32,9 +32,7 @@ def _column(holds: str, default: str) -> object:
 def extract(
     paths: Annotated[
         list[Path],
-        Argument(
-            metavar="PATH...", readable=False, help="Files, folders, or - for standard input."
-        ),
+        Argument(metavar="PATH", readable=False, help="Files, folders, or - for standard input."),
     ],
     date: Annotated[
         str | None,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 LabelPaths = Annotated[
     list[Path],
-    Argument(metavar="PATH...", help="TimeML, brat or JSONL files, converted files, or folders."),
+    Argument(metavar="PATH", help="TimeML, brat or JSONL files, converted files, or folders."),
 ]
 Meanings = Annotated[
     list[str] | None,

@@ -64,7 +64,9 @@ class _Extractor:
                 part = encode(self.component(entry_doc(self.nlp, item)), item.id, self.format)
         except Exception as error:  # One document must not end a run of many.
             return Result(InputError(item.place, f"{type(error).__name__}: {error}"))
-        return Result(part, tuple(f"{item.place}: {as_option(str(w.message))}" for w in caught))
+        messages = [as_option(str(warning.message)) for warning in caught]
+        messages += [] if item.text.strip() else ["The text is empty."]
+        return Result(part, tuple(f"{item.place}: {message}" for message in messages))
 
 
 load_extractor = cache(_Extractor)

@@ -21,6 +21,7 @@ INPUT_FORMATS = ("text", "jsonl", "csv", "timeml", "docbin")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_BYTES = range(0xDC80, 0xDD00)
+_DAY_COUNT = re.compile(r"(?:\d{5}|\d{10}|\d{13})(?:[.,]\d+)?")
 _SHOWN_LENGTH = 60
 
 
@@ -135,6 +136,11 @@ def read_date(value: Any, date_order: str) -> str | None:
         return None
     if len(written) > _SHOWN_LENGTH:
         raise ValueError(f"{shown(written)} is not a date. Write it like '2023-06-14'.")
+    if _DAY_COUNT.fullmatch(written):
+        raise ValueError(
+            f"{written!r} looks like a spreadsheet's count of days or a Unix time. Save the column "
+            "as dates, like '2023-06-14'."
+        )
     try:
         date = parse_document_date(written)
     except ValueError:

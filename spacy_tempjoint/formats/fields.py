@@ -26,6 +26,8 @@ Fields = dict[str, Field]
 Record = tuple[str, dict[str, Any]]
 """A place, and the value of each field that is there."""
 
+# pandas writes the whole numbers of a column with gaps as 11.0.
+_OFFSET = re.compile(r"(\d{1,12})(?:\.0)?")
 _FLUENT_EXAMPLE = '{"relation": "employer", "subject": "Ada Fenn", "object": [20, 35]}'
 
 
@@ -100,9 +102,10 @@ def read_span(given: Any, text: str) -> Offsets:
         given = [given.get("start"), given.get("end")] if "start" in given else words
     if isinstance(given, str) and given.strip():
         return _only_mention(given.strip(), text)
-    if not isinstance(given, list) or [type(offset) for offset in given] != [int, int]:
+    offsets = [_OFFSET.fullmatch(str(n)) for n in given] if isinstance(given, list) else []
+    if len(offsets) != 2 or not all(offsets):
         raise ValueError(f"Expected words of the text or [start, end]; got {shown(given)}.")
-    start, end = given
+    start, end = (int(offset[1]) for offset in offsets if offset)
     covered = text[start:end]
     if not 0 <= start < end <= len(text) or not covered.strip():
         raise ValueError(f"{given} covers no words of the text, which has {len(text)} characters.")
@@ -112,7 +115,8 @@ def read_span(given: Any, text: str) -> Offsets:
 
 
 def _only_mention(words: str, text: str) -> Offsets:
-    mentions = list(islice(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text), 2))
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    mentions = list(islice(re.finditer(rf"(?<!\w){pattern}(?!\w)", text), 2))
     if len(mentions) != 1:
         where = "more than once in" if mentions else "not in"
         raise ValueError(f"{shown(words)} is {where} the text. Give its offsets as [start, end].")

@@ -76,6 +76,8 @@ class Manifest:
                 parts = PurePosixPath(str(values["file"]).strip().replace("\\", "/")).parts
                 if self._rows.setdefault(parts, (place, values["date"]))[1] != values["date"]:
                     raise InputError(place, f"{values['file']!r} is listed with two dates.")
+        if not any(date for _, date in self._rows.values()):
+            warnings.warn(f"{path}: This manifest lists no dates.", stacklevel=2)
         self._unused = dict.fromkeys(self._rows)
 
     def date_of(self, file: Path) -> str | None:

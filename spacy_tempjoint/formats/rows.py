@@ -102,6 +102,6 @@ def _inert(row: Iterable[Any]) -> Iterator[str]:
         cell = "" if value is None else printable(str(value))
         # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
         yield ";".join(
-            f"'{part}" if part.lstrip('"').startswith(_FORMULA_STARTS) else part
+            f"'{part}" if part.lstrip(' "').startswith(_FORMULA_STARTS) else part
             for part in cell.split(";")
         )

@@ -14,7 +14,7 @@ from ..records import Event, Timex
 from .terminal import aligned, printable
 
 _LINE_WIDTH = 100
-_PHRASE_WIDTH = 70
+_PHRASE_WIDTH = 60
 # AFTER and INCLUDES are turned round, so that every link reads forward in time or outward.
 _READINGS = {
     "BEFORE": ("before", 1),
@@ -45,12 +45,18 @@ def to_table(doc: Doc, id: str | None = None) -> str:
 
 
 def _event_row(event: Event) -> list[str]:
+    status = "" if event.happened else f"({event.status})"
+    return [_when(event), event.text, status, _short_phrase(event)]
+
+
+def _short_phrase(event: Event) -> str:
+    """The whole words of the phrase that fit around the event."""
     phrase = event.phrase
-    if len(phrase) > _PHRASE_WIDTH:
-        start = max(0, min(phrase.find(event.text) - 30, len(phrase) - _PHRASE_WIDTH))
-        end = start + _PHRASE_WIDTH
-        phrase = "..." * (start > 0) + phrase[start:end] + "..." * (end < len(phrase))
-    return [_when(event), event.text, "" if event.happened else f"({event.status})", phrase]
+    start = max(0, min(phrase.find(event.text) - _PHRASE_WIDTH // 2, len(phrase) - _PHRASE_WIDTH))
+    words = phrase[start : start + _PHRASE_WIDTH]
+    if start + _PHRASE_WIDTH < len(phrase):
+        words = words.rsplit(" ", 1)[0] + " ..."
+    return "... " + words.split(" ", 1)[-1] if start else words
 
 
 def _when(event: Event) -> str:

@@ -119,7 +119,7 @@ def _instance_id(event: Event) -> str:
 def _instance(event: Event) -> str:
     names = {"eiid": _instance_id(event), "eventID": event.id, "pos": "UNKNOWN"}
     attributes = {key: getattr(event, key) for key in ("tense", "aspect", "polarity", "modality")}
-    return _element("MAKEINSTANCE", names | attributes)
+    return _element("MAKEINSTANCE", names | {k: v or "NONE" for k, v in attributes.items()})
 
 
 def _confidence(element: str, id_: str, score: float) -> str:

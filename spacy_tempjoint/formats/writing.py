@@ -80,7 +80,7 @@ def _join_timeml(parts: Iterable[Part]) -> Iterator[bytes]:
 def _merged(parts: Iterable[Part]) -> DocBin:
     merged = DocBin(store_user_data=True)
     for part in parts:
-        merged.merge(DocBin().from_bytes(part.content))
+        merged.merge(DocBin(store_user_data=True).from_bytes(part.content))
     return merged
 
 

@@ -42,11 +42,11 @@ class Aligner:
         self.document, self.labels, self.tally = document, labels, tally
         self.gold = Gold(document.id, document.text, document.dct)
         self.nodes: dict[str, Offsets] = {}
-        self.left_out: set[str] = set()
+        self.left_out = set(document.misplaced)
         self.own_times: dict[Offsets, str | None] = {}
 
     def align(self) -> Gold:
-        self.tally.warnings += self.document.misplaced
+        self.tally.warnings += self.document.misplaced.values()
         for name, mention in self.document.mentions.items():
             if node := self._add_mention(name, mention):
                 self.nodes[name] = node

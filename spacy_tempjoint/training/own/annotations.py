@@ -51,7 +51,7 @@ class Annotations:
     mentions: dict[str, Mention] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     fluents: list[StatedFluent] = field(default_factory=list)
-    misplaced: list[InputError] = field(default_factory=list)
+    misplaced: dict[str, InputError] = field(default_factory=dict)
 
 
 def _start(place: str, values: dict[str, Any], date_order: str) -> Annotations:
@@ -104,7 +104,7 @@ def from_jsonl(place: str, values: dict[str, Any], date_order: str) -> Annotatio
             try:
                 span = read_span(item, document.text)
             except ValueError as error:
-                document.misplaced.append(InputError(place, f"{name}: {error}"))
+                document.misplaced[name] = InputError(place, f"{name}: {error}")
                 continue
             label = default_label if key == "events" else str(item.get("type", default_label))
             if "modality" in item and item["modality"] is None:

@@ -23,7 +23,8 @@ _VALUE = re.compile(r"[\dXPT][\dA-Z:.+-]+|BC\d+\S*|[A-Z]+_REF")
 def read_brat(path: Path, encoding: str | None, date_order: str) -> Annotations:
     """The document's date is the one in the file's name. A time's value is its attribute
     `value`, or a note on it that holds a TIMEX3 value alone."""
-    text, lines = (_read(file, encoding) for file in (path.with_suffix(".txt"), path))
+    text_path = path.with_suffix(".TXT" if path.suffix.isupper() else ".txt")
+    text, lines = _read(text_path, encoding), _read(path, encoding)
     mentions: dict[str, Mention] = {}
     stated_words, triggers, links, attributes = {}, {}, [], []
     for number, line in enumerate(re.split(r"\r\n?|\n", lines), 1):
@@ -60,7 +61,7 @@ def read_brat(path: Path, encoding: str | None, date_order: str) -> Annotations:
                 span = read_span({"start": start, "end": end, "text": stated_words[name]}, text)
                 document.mentions[name] = mention._replace(span=span)
             except ValueError as error:
-                document.misplaced.append(InputError(mention.place, f"{name}: {error}"))
+                document.misplaced[name] = InputError(mention.place, f"{name}: {error}")
         return document
 
     # Versions of brat differ in whether a Windows line ending counts as one character or two.
