@@ -13,10 +13,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda p: p.name
 )
-def test_examples(page, capsys, tmp_path, monkeypatch):
+def test_examples(page, capsys, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     names = {}
     for code, expected in EXAMPLE.findall(page.read_text("utf-8")):
+        if 'spacy.load("en_core_web_sm")' in code:
+            request.getfixturevalue("web_sm")
         exec(compile(code, page.name, "exec"), names)
         printed = capsys.readouterr().out
         assert not expected or printed == expected

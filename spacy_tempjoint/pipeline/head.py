@@ -142,4 +142,6 @@ def given_spans(doc: Doc, setting: str, key: str) -> list[tuple[int, int]]:
             f"{setting}={key!r}, but doc.spans has no such key (it has {sorted(doc.spans)}). "
             "Set it before this component runs; an empty list is fine."
         )
+    if any(not len(span) for span in doc.spans[key]):
+        raise ValueError(f"doc.spans[{key!r}] has an empty span. Each needs at least one token.")
     return sorted({(span.start_char, span.end_char) for span in doc.spans[key]})

@@ -50,7 +50,14 @@ class Linker(Head):
 
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
         can_date = np.array([t["type"] in DATING_TYPES for t in edit_sheet(doc)["timexes"]], bool)
-        write_datings(doc, analysis, proposed, softmax(scores)[:, 1] * can_date[proposed[:, 1]])
+        events, times = proposed.T
+        probabilities = softmax(scores)[:, 1] * can_date[times]
+        # A time is borrowed from another sentence only by an event that has none in its own.
+        layout = analysis.layout
+        time_words = time_mentions(layout, edit_sheet(doc)["timexes"])[times, 0]
+        is_own = layout.sentences[analysis.event_words][events] == layout.sentences[time_words]
+        has_own = np.isin(events, events[is_own & (probabilities >= DATING_THRESHOLD)])
+        write_datings(doc, analysis, proposed, probabilities * (is_own | ~has_own))
 
     def lesson(self, example: Example, analysis: Analysis) -> Lesson:
         from ..training.lessons import dating_lesson

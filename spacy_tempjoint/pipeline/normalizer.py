@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..sheet import Analysis, Row, edit_sheet
 from ..times import Reading, TimeSpan, document_reading, normalize
 from .head import each_doc, given_spans, require
+from .linker import DATING_THRESHOLD
 from .times import time_row
 
 
@@ -60,8 +61,8 @@ def _row(reading: Reading) -> Row:
 
 
 def _directions(analysis: Analysis | None, times: list[Row]) -> list[str | None]:
-    """Past or future for each time: that of the event it dates or, for a deadline and the like,
-    of the nearest event in its sentence that shows one."""
+    """Past or future for each time: that of an event it dates, a tensed verb if possible, or else,
+    as for a deadline, of the nearest event in its sentence that shows one."""
     directions: list[Any] = [None] * len(times)
     if analysis is None or analysis.datings is None:
         return directions
@@ -69,8 +70,8 @@ def _directions(analysis: Analysis | None, times: list[Row]) -> list[str | None]
     best = [np.inf] * len(times)
     for (i, j), probability in zip(pairs.tolist(), probabilities.tolist(), strict=True):
         event, start = analysis.events[i], times[j]["start"]
-        if probability >= 0.5:
-            cost = -probability
+        if probability >= DATING_THRESHOLD:
+            cost = -probability - (event["tense"] in ("PAST", "FUTURE"))
         elif event["sentence"][0] <= start < event["sentence"][1]:
             cost = (
                 start - event["start"] if event["start"] < start else 3 * (event["start"] - start)

@@ -13,6 +13,7 @@ from ..sheet import Row
 _MAX_WORDS_EACH_SIDE = 20
 _SUBORDINATORS = (
     r"(?:(?:shortly|just|soon|long|only|even)\s+)?"
+    r"(?:(?:\w+\s+)?(?:minute|hour|day|week|month|year)s?\s+(?=after|before))?"
     r"(?:after|before|because|although|though|while|when|whereas|until|once|since|unless|if)"
 )
 # Strongest first. Each match is left out of both clauses.
@@ -22,7 +23,7 @@ _BOUNDARIES = [
         r";\s*",
         r",\s+(?:and|but|so|yet|then)\s+(?:then\s+)?",
         rf",?\s+{_SUBORDINATORS}\s+(?!\d)",
-        r",\s+(?=(?:which|who|where)\b)",
+        r",\s+(?:where\s+|(?=(?:which|who)\b))",
         r"\s+(?:and|but)\s+(?:then\s+)?(?=(?:he|she|it|they|we|I|the|in|on)\b)",
         r",[\"”']*\s+(?!\d)",
     )

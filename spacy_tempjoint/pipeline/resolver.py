@@ -25,7 +25,13 @@ DATING_WEIGHT = 6.0
 """A date stated for an event outweighs the guesses that contradict it."""
 SAME_DAY_WEIGHT = 0.05
 """Where the text mentions the document's own day, "before the document" may mean that morning."""
-ABSTAIN = {"events": 0.3, "times": 0.7, "date": 0.5}
+ABSTAIN = {
+    "event": 0.3,
+    "event in another sentence": 0.3,
+    "time": 0.7,
+    "time in another sentence": 0.95,
+    "document date": 0.5,
+}
 """In the default scheme, the least score of VAGUE: a label must beat it to be asserted."""
 
 _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")
@@ -113,13 +119,10 @@ class _ScoredGraph:
         self.is_dating[rows] = probabilities >= DATING_THRESHOLD
 
     def problem(self, min_score: float) -> Problem:
-        n_events, targets = len(self.events), self.pairs[:, 1]
-        to_date = targets == self.n_nodes - 1
+        to_date = self.pairs[:, 1] == self.n_nodes - 1
         scores = self.beliefs.copy()
         if self.sheet["scheme"] == "default":
-            floors = np.where(targets < n_events, ABSTAIN["events"], ABSTAIN["times"])
-            floors[to_date] = ABSTAIN["date"]
-            scores[:, VAGUE] = np.maximum(scores[:, VAGUE], floors * ~self.is_dating)
+            scores[:, VAGUE] = np.maximum(scores[:, VAGUE], self._floors() * ~self.is_dating)
         likelihoods = np.array([event["score"] for event in self.events] + [1.0] * len(self.times))
         is_open = (likelihoods[self.pairs] < SETTLED_EVENT).any(axis=1)
         none = self.none * is_open
@@ -138,10 +141,19 @@ class _ScoredGraph:
             },
             extents={
                 node: tuple(time["extent"])
-                for node, time in enumerate(self.times, n_events)
+                for node, time in enumerate(self.times, len(self.events))
                 if time["extent"]
             },
         )
+
+    def _floors(self) -> np.ndarray:
+        sources, targets = self.pairs.T
+        starts = np.array([row.get("start", 0) for row in (*self.events, *self.times)])[targets]
+        sentences = np.array([event["sentence"] for event in self.events]).reshape(-1, 2)[sources]
+        is_apart = (starts < sentences[:, 0]) | (sentences[:, 1] <= starts)
+        kinds = 2 * (targets >= len(self.events)) + is_apart
+        kinds[targets == self.n_nodes - 1] = -1
+        return np.array(list(ABSTAIN.values()))[kinds]
 
     def _mentions_own_day(self) -> bool:
         *extents, own = (time["extent"] for time in self.times)
