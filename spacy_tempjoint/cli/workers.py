@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import spacy
 
@@ -20,6 +20,7 @@ from ..formats.destination import Part
 from ..formats.documents import entry_doc
 from ..formats.entries import Entry, InputError, as_option
 from ..formats.writing import encode
+from ..pipeline.tempjoint import TempJoint
 
 _BATCH_CHARACTERS = 8000
 _BATCH_ENTRIES = 32
@@ -50,7 +51,7 @@ class _Extractor:
         settings = job._asdict()
         self.format = settings.pop("format")
         self.nlp = spacy.blank("en")
-        self.component: Any = self.nlp.create_pipe("tempjoint", config=settings)
+        self.component = cast(TempJoint, self.nlp.create_pipe("tempjoint", config=settings))
         _ = self.component.pipeline  # A bad model stops the run before any document fails on it.
 
     def __call__(self, item: Item) -> Result:

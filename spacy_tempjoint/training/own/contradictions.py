@@ -10,7 +10,7 @@ import numpy as np
 from ...reasoning.algebra import INVERSE, LABELS
 from ...reasoning.cycles import find_conflicts, suspect_edges
 from ...reasoning.endpoints import Points
-from ..gold import GoldLink
+from ..gold import GoldLink, Offsets
 
 
 def find_contradictions(links: Sequence[GoldLink]) -> Iterator[list[int]]:
@@ -18,7 +18,7 @@ def find_contradictions(links: Sequence[GoldLink]) -> Iterator[list[int]]:
 
     A link with several labels is compared only with other links of the same pair.
     """
-    by_pair = defaultdict(dict[int, set[str]])
+    by_pair: dict[tuple[Offsets, Offsets], dict[int, set[str]]] = defaultdict(dict)
     for i, (_, source, target, labels) in enumerate(links):
         if "VAGUE" not in labels:
             forward = set(labels) if source < target else {INVERSE[label] for label in labels}
