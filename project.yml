@@ -104,7 +104,7 @@ commands:
       - python -m spacy_tempjoint evaluate assets/clinic/test.jsonl --map CONTAINS=INCLUDES
       - >-
         python -m spacy_tempjoint finetune assets/clinic/train.jsonl --map CONTAINS=INCLUDES
-        --output training/clinic
+        --steps 50 --output training/clinic
       - >-
         python -m spacy_tempjoint evaluate assets/clinic/test.jsonl --map CONTAINS=INCLUDES
         --model training/clinic
