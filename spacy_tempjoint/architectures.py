@@ -1,5 +1,6 @@
 """The registered model architectures. Those that need torch import it only when called."""
 
+from importlib import import_module
 from typing import Any
 
 from spacy.util import registry
@@ -13,29 +14,33 @@ def _n_outputs(columns: dict[str, slice]) -> int:
     return max(part.stop for part in columns.values())
 
 
-def _trainable_encoders() -> Any:
+def _torch_module(name: str) -> Any:
     try:
-        from .models import transformer
+        return import_module(f".models.{name}", __package__)
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
             f"A trainable tempjoint pipeline needs {error.name!r}. Install spacy-tempjoint with "
             "its 'train' extra, or use an exported pipeline."
         ) from None
-    return transformer
 
 
 @registry.architectures("spacy-tempjoint.WindowTransformer.v1")
 def window_transformer(
     name: str, window_pieces: int = 144, transformer_config: dict | None = None
 ) -> Model:
-    return _trainable_encoders().build_window_transformer(
+    return _torch_module("transformer").build_window_transformer(
         name, window_pieces, transformer_config or {}
     )
 
 
+@registry.architectures("spacy-tempjoint.AdaptedTransformer.v1")
+def adapted_transformer(name: str, rank: int, window_pieces: int = 144) -> Model:
+    return _torch_module("adapters").build_adapted_transformer(name, rank, window_pieces)
+
+
 @registry.architectures("spacy-tempjoint.TransformerListener.v1")
 def transformer_listener(upstream: str = "*") -> Model:
-    return _trainable_encoders().build_listener(upstream)
+    return _torch_module("transformer").build_listener(upstream)
 
 
 @registry.architectures("spacy-tempjoint.EncoderOutput.v1")

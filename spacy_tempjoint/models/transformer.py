@@ -108,6 +108,12 @@ def _output(vectors: Any) -> Any:
     return BaseModelOutput(last_hidden_state=vectors[None])
 
 
+def has_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def encode_windows(transformer: Any, windows: list[Ints], is_train: bool) -> torch.Tensor:
     """The vectors of all windows, end to end."""
     if not windows:
@@ -118,7 +124,8 @@ def encode_windows(transformer: Any, windows: list[Ints], is_train: bool) -> tor
     ids, segments, positions, slots = _pack(windows)
     first_position = getattr(transformer.embeddings, "padding_idx", -1) + 1
     device = transformer.device
-    in_bf16 = is_train and (device.type != "cpu" or torch.cpu._is_avx512_bf16_supported())
+    is_stored_in_bf16 = any(weight.dtype == torch.bfloat16 for weight in transformer.parameters())
+    in_bf16 = is_stored_in_bf16 or is_train and has_bf16(device)
     n_lines = max(1, _PIECES_AT_ONCE // ids.shape[1])
     parts = (
         torch.from_numpy(array).to(device).split(n_lines) for array in (ids, segments, positions)

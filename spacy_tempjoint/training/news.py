@@ -12,6 +12,7 @@ from ..formats.timeml_reader import Attributes, TimeML, read_timeml
 from ..labels import EVENT_ATTRIBUTES
 from ..models.sentences import sentence_starts
 from ..reasoning.algebra import INVERSE
+from . import tempeval2
 from .gold import DOCUMENT_DATE, Gold, GoldDating, GoldLink, GoldTime, Offsets
 
 TIMEML_LABELS = {
@@ -115,6 +116,7 @@ def read_news(corpora: Path) -> list[NewsDocument]:
     for path in sorted((corpora / "tddiscourse").glob("TDDMan*.tsv")):
         for name, source, target, label in _rows(path):
             documents[name].link("rank", source, target, (_DENSE_LABELS[label],))
+    tempeval2.add_links(corpora / "tempeval2", {name: d.gold for name, d in documents.items()})
     return list(documents.values())
 
 

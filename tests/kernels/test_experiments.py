@@ -11,7 +11,7 @@ from spacy_tempjoint.training.hovy2012.experiments import FEATURES, KERNELS, plo
 from spacy_tempjoint.training.hovy2012.folds import N_FOLDS, CrossValidation
 from spacy_tempjoint.training.hovy2012.page import write_tables
 from spacy_tempjoint.training.hovy2012.tasks import overlap_pairs, task_c_pairs
-from spacy_tempjoint.training.hovy2012.tempeval2 import read_tempeval2
+from spacy_tempjoint.training.tempeval2 import read_tempeval2
 
 svm = pytest.importorskip("sklearn.svm", reason="needs the train extra")
 

@@ -18,7 +18,7 @@ from .folds import CrossValidation, Result
 from .page import Table, prf_cells
 from .parsed import Parsed, parse, read_parsed
 from .tasks import Task, dating_pairs, describe_task, fluent_pairs, overlap_pairs, task_c_pairs
-from .tempeval2 import read_tempeval2
+from ..tempeval2 import read_tempeval2
 
 FEATURES, KERNELS = "Features", "Features and kernels"
 SYSTEMS = {FEATURES: PARTS[:1], KERNELS: PARTS}
