@@ -1,4 +1,4 @@
-# Where `spacy project run fetch` gets each corpus. docs/model.md credits their authors.
+# Where `spacy project run fetch` gets each corpus. docs/accuracy.md credits their authors.
 - into: tempeval3/timebank
   repository: https://github.com/qiangning/StructTempRel-EMNLP17
   commit: d6518a5a79d940d749c95ee5b72830714b132238

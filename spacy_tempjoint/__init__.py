@@ -10,6 +10,8 @@ from .records import Event, Fluent, Timex, TLink
 
 SMALL_MODEL = Path(__file__).parent / "weights" / "small"
 """The default model, as a spaCy pipeline."""
+LARGE_MODEL = SMALL_MODEL.with_name("large")
+"""The large model's adapters and heads, as a spaCy pipeline."""
 
 _IMPORTED_ON_USE = {
     "InputError": "formats.entries",
@@ -25,6 +27,7 @@ _IMPORTED_ON_USE = {
 }
 
 __all__ = [
+    "LARGE_MODEL",
     "SMALL_MODEL",
     "Event",
     "Fluent",

@@ -50,6 +50,7 @@ def _head_config(architecture: str, hidden_width: int) -> dict[str, Any]:
     assigns=["doc._.events", "doc._.timexes", "doc._.tlinks", "doc._.timeline", "doc._.fluents"],
     default_config={
         "model": "small",
+        "base": None,
         "events_from": None,
         "scheme": "default",
         "min_score": 0.0,
@@ -61,6 +62,7 @@ def make_tempjoint(
     nlp: Language,
     name: str,
     model: str,
+    base: str | None,
     events_from: str | None,
     scheme: str,
     min_score: float,
@@ -80,7 +82,7 @@ def make_tempjoint(
         "tempjoint_normalizer": {"date_order": date_order},
         "tempjoint_resolver": {"min_score": min_score},
     }
-    return TempJoint(name, model=model, settings=settings)
+    return TempJoint(name, model=model, base=base, settings=settings)
 
 
 def _check_min_score(min_score: float) -> None:
@@ -226,6 +228,7 @@ def make_pairs(
         "transitivity": True,
         "strict_table": False,
         "objective": None,
+        "calibration": {},
     },
     default_score_weights={"tlinks_f": 1.0, "tlinks_p": None, "tlinks_r": None},
 )
@@ -239,6 +242,7 @@ def make_resolver(
     transitivity: bool,
     strict_table: bool,
     objective: Any,
+    calibration: dict[str, list[float]],
 ) -> Any:
     from .pipeline.resolver import Resolver
     from .reasoning.resolver import Constraints
@@ -258,4 +262,4 @@ def make_resolver(
         return PlainResolver(
             name, min_score=min_score, constraints=constraints, objective=objective
         )
-    return Resolver(name, min_score=min_score, constraints=constraints)
+    return Resolver(name, min_score=min_score, constraints=constraints, calibration=calibration)

@@ -9,6 +9,7 @@ from typing import Annotated
 from tqdm import tqdm
 from typer import Argument, Option
 
+from ..extractor import Item, Job, Result, load_extractor
 from ..formats.destination import Destination, Part
 from ..formats.entries import INPUT_FORMATS, InputError, ReadOptions
 from ..formats.files import STANDARD_STREAM
@@ -18,7 +19,7 @@ from ..labels import SCHEMES
 from .options import DateOrder, Encoding, Model
 from .reporting import Report, reporting
 from .resume import Progress
-from .workers import Item, Job, Result, load_extractor, run
+from .workers import run
 
 _PROGRESS_DELAY = 1.0
 
@@ -63,6 +64,9 @@ def extract(
     ] = None,
     name_dates: Annotated[bool, Option(help="Take a text file's date from its name.")] = True,
     model: Model = "small",
+    base: Annotated[
+        str | None, Option(metavar="FOLDER", help="A copy of the large model's base encoder.")
+    ] = None,
     scheme: Annotated[
         str, Option(metavar="|".join(SCHEMES), help="Whose habits of labelling to follow.")
     ] = "default",
@@ -77,7 +81,8 @@ def extract(
     """Find the events, times and links in documents."""
     with reporting() as report:
         output = None if str(output) == STANDARD_STREAM else output
-        job = Job(choose_format(format, output), model, scheme, min_score, date_order, threads)
+        format = choose_format(format, output)
+        job = Job(format, model, scheme, min_score, date_order, threads, base)
         options = ReadOptions(
             input_format=input_format,
             encoding=encoding,

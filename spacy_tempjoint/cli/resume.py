@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..extractor import Item, Job
 from ..formats.entries import Entry
 from ..formats.files import PARTIAL
-from .workers import Item, Job
 
 
 def _digest(id_: Any, text: str, date: str | None, relations: list[str]) -> bytes:

@@ -6,71 +6,17 @@ import multiprocessing
 import os
 import signal
 import threading
-import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
-from typing import NamedTuple, cast
 
-import spacy
-
-from ..formats.destination import Part
-from ..formats.documents import entry_doc
-from ..formats.entries import Entry, InputError, as_option
-from ..formats.writing import encode
-from ..pipeline.tempjoint import TempJoint
+from ..extractor import Item, Job, Result, load_extractor
+from ..formats.entries import Entry
 
 _BATCH_CHARACTERS = 8000
 _BATCH_ENTRIES = 32
 _BATCHES_PER_WORKER = 8
-_MOST_STRINGS = 100_000
-
-Item = Entry | InputError
-
-
-class Job(NamedTuple):
-    """The output format, and the settings of the component."""
-
-    format: str
-    model: str
-    scheme: str
-    min_score: float
-    date_order: str
-    threads: int
-
-
-class Result(NamedTuple):
-    outcome: Part | InputError
-    warnings: tuple[str, ...] = ()
-
-
-class _Extractor:
-    def __init__(self, job: Job) -> None:
-        settings = job._asdict()
-        self.format = settings.pop("format")
-        self.nlp = spacy.blank("en")
-        self.component = cast(TempJoint, self.nlp.create_pipe("tempjoint", config=settings))
-        _ = self.component.pipeline  # A bad model stops the run before any document fails on it.
-
-    def __call__(self, item: Item) -> Result:
-        if isinstance(item, InputError):
-            return Result(item)
-        # A vocabulary keeps every word that it has seen.
-        if len(self.nlp.vocab.strings) > _MOST_STRINGS:
-            self.nlp = spacy.blank("en")
-        try:
-            with warnings.catch_warnings(record=True) as caught:
-                part = encode(self.component(entry_doc(self.nlp, item)), item.id, self.format)
-        except Exception as error:  # One document must not end a run of many.
-            return Result(InputError(item.place, f"{type(error).__name__}: {error}"))
-        messages = [as_option(str(warning.message)) for warning in caught]
-        messages += [] if item.text.strip() else ["The text is empty."]
-        return Result(part, tuple(f"{item.place}: {message}" for message in messages))
-
-
-load_extractor = cache(_Extractor)
 
 
 def run(job: Job, items: Iterable[Item], n_workers: int) -> Iterator[Result]:

@@ -20,6 +20,13 @@ from transformers import AutoModel, AutoTokenizer
 from .transformer import build_window_transformer, has_bf16
 
 _ADAPTER_SCALE = 2.0
+_SETTINGS = {
+    "add_pooling_layer": False,
+    "hidden_dropout_prob": 0.0,
+    "attention_probs_dropout_prob": 0.0,
+    # On a CPU, in windows this short, it is over twice as fast as torch's fused attention.
+    "attn_implementation": "eager",
+}
 
 
 class AdaptedLinear(torch.nn.Module):
@@ -53,9 +60,7 @@ def _init(model: Any, X: Any = None, Y: Any = None) -> None:
 def _load(name: str, rank: int) -> HFObjects:
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-        transformer = AutoModel.from_pretrained(
-            name, add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
-        )
+        transformer = AutoModel.from_pretrained(name, **_SETTINGS)
     except (OSError, ValueError) as error:
         raise OSError(
             f"The base encoder {name!r} could not be loaded from a folder or from the Hugging Face "

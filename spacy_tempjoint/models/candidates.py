@@ -73,6 +73,11 @@ def describe_fluent_times(layout: Layout, triples: Ints, all_times: Ints) -> Can
     return Candidates(layout.rows(triples, windows[:, None, None]), np.stack(features, axis=1))
 
 
+def in_one_window(layout: Layout, sources: Ints, targets: Ints) -> np.ndarray:
+    earlier, later = np.sort([sources[:, 0], targets[:, 0]], axis=0)
+    return (earlier == DOCUMENT_DATE_WORD) | layout.share_window(earlier, later)
+
+
 def _rivals(sources: Ints, times: Ints, all_times: Ints) -> Ints:
     """How many other times stand between a source and its time, and on which side."""
     starts = np.sort(all_times[:, 0])

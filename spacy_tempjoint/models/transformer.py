@@ -1,11 +1,12 @@
 """The trainable encoder: a model for spacy-transformers' `transformer`, and its listener.
 
-This module needs the `train` extra.
+This module needs the `train` or the `large` extra.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +109,16 @@ def _output(vectors: Any) -> Any:
     return BaseModelOutput(last_hidden_state=vectors[None])
 
 
+@contextmanager
+def torch_threads(n_threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(n_threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
@@ -136,11 +147,17 @@ def encode_windows(transformer: Any, windows: list[Ints], is_train: bool) -> tor
                 input_ids=part_ids,
                 token_type_ids=torch.zeros_like(part_ids),
                 position_ids=part_positions + first_position,
-                attention_mask=part_segments[:, None, :, None] == part_segments[:, None, None, :],
+                attention_mask=_mask(part_segments, torch.bfloat16 if in_bf16 else torch.float32),
             ).last_hidden_state
             for part_ids, part_segments, part_positions in zip(*parts, strict=True)
         ]
         return torch.cat(outputs).flatten(0, 1)[torch.from_numpy(slots)].float()
+
+
+def _mask(segments: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    """Added to the attention scores, so that windows on one line do not see each other."""
+    is_apart = segments[:, None, :, None] != segments[:, None, None, :]
+    return is_apart.to(dtype) * torch.finfo(dtype).min
 
 
 def _pack(windows: list[Ints]) -> tuple[Ints, Ints, Ints, Ints]:

@@ -15,6 +15,7 @@ from ..reasoning.algebra import LABELS, NONE, VAGUE
 from ..reasoning.resolver import Constraints, Problem, Solution, resolve
 from ..sheet import Analysis, Row, Sheet, current_analysis, edit_sheet, missing_component
 from .head import each_doc
+from .link_kinds import KINDS, Calibration, calibrated, link_kinds
 from .linker import DATING_THRESHOLD, DATING_TYPES
 
 SETTLED_EVENT = 0.55
@@ -25,13 +26,7 @@ DATING_WEIGHT = 6.0
 """A date stated for an event outweighs the guesses that contradict it."""
 SAME_DAY_WEIGHT = 0.05
 """Where the text mentions the document's own day, "before the document" may mean that morning."""
-ABSTAIN = {
-    "event": 0.3,
-    "event in another sentence": 0.3,
-    "time": 0.7,
-    "time in another sentence": 0.95,
-    "document date": 0.5,
-}
+ABSTAIN = {"event": 0.3, "event_apart": 0.3, "time": 0.7, "time_apart": 0.95, "document_date": 0.5}
 """In the default scheme, the least score of VAGUE: a label must beat it to be asserted."""
 
 _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")
@@ -40,10 +35,18 @@ _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTA
 class Resolver(Pipe):
     """Sets `doc._.tlinks`, and so `doc._.timeline` (Han et al. 2019, section 3.3)."""
 
-    def __init__(self, name: str, *, min_score: float, constraints: Constraints) -> None:
+    def __init__(
+        self,
+        name: str,
+        *,
+        min_score: float,
+        constraints: Constraints,
+        calibration: Calibration | None = None,
+    ) -> None:
         self.name = name
         self.min_score = min_score
         self.constraints = constraints
+        self.calibration = calibration or {}
 
     def __call__(self, doc: Doc) -> Doc:
         sheet = edit_sheet(doc)
@@ -52,7 +55,7 @@ class Resolver(Pipe):
         analysis = current_analysis(doc, self.name)
         sheet.setdefault("timexes", [])
         sheet.setdefault("document_date", _unread_date(sheet["dct"]))
-        graph = _ScoredGraph(sheet, analysis)
+        graph = _ScoredGraph(sheet, analysis, self.calibration)
         graph.write(resolve(self.problem(graph, analysis), self.constraints))
         sheet.analysis = None
         return doc
@@ -76,7 +79,7 @@ def _unread_date(dct: str | None) -> Row:
 class _ScoredGraph:
     """The pair scorer's and the linker's beliefs about one document, as one set of pairs."""
 
-    def __init__(self, sheet: Sheet, analysis: Analysis) -> None:
+    def __init__(self, sheet: Sheet, analysis: Analysis, calibration: Calibration) -> None:
         assert analysis.pairs is not None
         self.sheet = sheet
         self.events = analysis.events
@@ -90,6 +93,8 @@ class _ScoredGraph:
         self.is_dating = np.zeros(len(self.pairs), dtype=bool)
         if analysis.datings is not None:
             self._add_datings(*analysis.datings)
+        self.kinds = link_kinds(sheet["scheme"], self.events, sheet["timexes"], self.pairs)
+        self.link_scores = calibrated(self.beliefs, self.kinds, calibration).round(4)
 
     def _codes(self, pairs: Ints) -> Ints:
         return pairs[:, 0] * self.n_nodes + pairs[:, 1]
@@ -122,7 +127,8 @@ class _ScoredGraph:
         to_date = self.pairs[:, 1] == self.n_nodes - 1
         scores = self.beliefs.copy()
         if self.sheet["scheme"] == "default":
-            scores[:, VAGUE] = np.maximum(scores[:, VAGUE], self._floors() * ~self.is_dating)
+            floors = np.array([ABSTAIN.get(kind, 0) for kind in KINDS])[self.kinds]
+            scores[:, VAGUE] = np.maximum(scores[:, VAGUE], floors * ~self.is_dating)
         likelihoods = np.array([event["score"] for event in self.events] + [1.0] * len(self.times))
         is_open = (likelihoods[self.pairs] < SETTLED_EVENT).any(axis=1)
         none = self.none * is_open
@@ -130,7 +136,8 @@ class _ScoredGraph:
         scores[self.is_dating] *= DATING_WEIGHT
         if self._mentions_own_day():
             scores[to_date] *= SAME_DAY_WEIGHT
-        scores[:, :VAGUE][self.beliefs[:, :VAGUE].round(4) < max(min_score, 1e-4)] = -np.inf
+        is_barred = (self.beliefs < 1e-4) | (self.link_scores < min_score)
+        scores[:, :VAGUE][is_barred[:, :VAGUE]] = -np.inf
         return Problem(
             n_nodes=self.n_nodes,
             pairs=self.pairs,
@@ -145,15 +152,6 @@ class _ScoredGraph:
                 if time["extent"]
             },
         )
-
-    def _floors(self) -> np.ndarray:
-        sources, targets = self.pairs.T
-        starts = np.array([row.get("start", 0) for row in (*self.events, *self.times)])[targets]
-        sentences = np.array([event["sentence"] for event in self.events]).reshape(-1, 2)[sources]
-        is_apart = (starts < sentences[:, 0]) | (sentences[:, 1] <= starts)
-        kinds = 2 * (targets >= len(self.events)) + is_apart
-        kinds[targets == self.n_nodes - 1] = -1
-        return np.array(list(ABSTAIN.values()))[kinds]
 
     def _mentions_own_day(self) -> bool:
         *extents, own = (time["extent"] for time in self.times)
@@ -171,7 +169,7 @@ class _ScoredGraph:
         rows = rows[np.argsort(self._codes(self.pairs[rows]))]
         sources, targets = (np.cumsum(is_kept) - 1)[self.pairs[rows]].T.tolist()
         names = [LABELS[label] for label in labels[rows].tolist()]
-        scores = self.beliefs[rows, labels[rows]].round(4).tolist()
+        scores = self.link_scores[rows, labels[rows]].tolist()
         self.sheet["tlinks"] = list(zip(sources, targets, names, scores, strict=True))
         self.sheet["exact"] = bool(solution.exact)
         self._date_events(rows[self.is_dating[rows] & (labels[rows] == _IS_INCLUDED)])

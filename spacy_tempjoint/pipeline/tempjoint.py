@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +14,13 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from .. import SMALL_MODEL
+from .. import LARGE_MODEL, SMALL_MODEL
 from ..sheet import edit_sheet
 from .head import each_doc
 
 FORMAT_KEY = "tempjoint_format"
 PIPELINE_FORMAT = 1
-_SHIPPED = {"small": SMALL_MODEL}
+_SHIPPED = {"small": SMALL_MODEL, "large": LARGE_MODEL}
 _TRF_DATA: Any = ("._.", "trf_data", None, None)
 
 
@@ -28,11 +30,23 @@ class TempJoint(Pipe):
     A user's own model is saved with the host pipeline. A shipped one is only named there.
     """
 
-    def __init__(self, name: str, *, model: str, settings: dict[str, dict[str, Any]]) -> None:
+    def __init__(
+        self, name: str, *, model: str, base: str | None, settings: dict[str, dict[str, Any]]
+    ) -> None:
         self.name = name
         self.model_name = model
+        self.base = base
         self.settings = settings
         self.folder = _SHIPPED.get(model) or Path(model).absolute()
+        if model == "large":
+            self._require_torch()
+
+    def _require_torch(self) -> None:
+        if not find_spec("spacy_transformers"):
+            raise ValueError(
+                f"The model {self.model_name!r} needs spacy-transformers and torch. "
+                "Install spacy-tempjoint with its 'large' extra."
+            )
 
     @cached_property
     def pipeline(self) -> Language:
@@ -48,23 +62,38 @@ class TempJoint(Pipe):
                 f"{self.model_name!r} is in format {stored}, and this version of spacy-tempjoint "
                 f"reads up to format {PIPELINE_FORMAT}. Upgrade spacy-tempjoint."
             )
-        components = spacy.util.load_config(self.folder / "config.cfg")["components"]
-        factories = {name: block.get("factory") for name, block in components.items()}
+        config = spacy.util.load_config(self.folder / "config.cfg")
+        factories = {name: block.get("factory") for name, block in config["components"].items()}
         if "tempjoint_events" not in factories.values():
             raise ValueError(f"The pipeline in {self.model_name!r} has no 'tempjoint_events'.")
+        if "transformer" in factories.values():
+            self._require_torch()
         overrides: dict[str, Any] = {
             f"components.{name}.{setting}": value
             for name, factory in factories.items()
             for setting, value in self.settings.get(factory, {}).items()
         }
+        if self.base is not None:
+            if "base" not in config["paths"]:
+                raise ValueError(f"{self.model_name!r} holds its own encoder. Leave 'base' unset.")
+            overrides["paths.base"] = self.base
         return spacy.load(self.folder, exclude=["tokenizer"], config=overrides)
+
+    def _threads(self) -> AbstractContextManager:
+        """torch has one number of threads for the whole process, where ONNX has one per model."""
+        if not self.pipeline.has_pipe("transformer"):
+            return nullcontext()
+        from ..models.transformer import torch_threads
+
+        return torch_threads(self.settings["tempjoint_encoder"]["threads"])
 
     def __call__(self, doc: Doc) -> Doc:
         # A trained pipeline's transformer writes where the host's own may have written.
         host_data = doc.user_data.pop(_TRF_DATA, None)
         try:
-            for _, component in self.pipeline.pipeline:
-                doc = component(doc)
+            with self._threads():
+                for _, component in self.pipeline.pipeline:
+                    doc = component(doc)
         finally:
             edit_sheet(doc).analysis = None
             doc.user_data.pop(_TRF_DATA, None)

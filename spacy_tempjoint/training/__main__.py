@@ -24,11 +24,32 @@ def convert(passages: Path, output: Path, corpora: str = "", generated: int = 30
 
 
 @app.command()
+def label(
+    teacher: str, corpora: Path, prose: Path, data: Path, output: Path, texts: int = 14000
+) -> None:
+    """Score unlabelled text with TEACHER, for distillation. It goes on where it stopped."""
+    from itertools import islice
+
+    from .distillation.labelling import label_texts
+    from .distillation.texts import unlabelled_texts
+
+    label_texts(teacher, islice(unlabelled_texts(corpora, prose, data), texts), output)
+
+
+@app.command()
 def export(trained: Path, output: Path) -> None:
-    """Write a trained pipeline with its encoder as int8 ONNX."""
+    """Write a trained pipeline with its encoder as int8 ONNX, or with its adapters alone."""
     from .export import export_pipeline
 
     export_pipeline(trained, output)
+
+
+@app.command()
+def calibrate(exported: Path, dev: Path) -> None:
+    """Fit the link scores of an exported pipeline to dev data."""
+    from .calibration import calibrate
+
+    calibrate(exported, dev)
 
 
 @app.command()

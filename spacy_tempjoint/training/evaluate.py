@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ from spacy.training import Example
 
 from ..records import span_at
 from . import scoring
+from .calibration import score_confidence
 from .examples import gold_of, make_example, read_golds
 from .gold import Gold
+from .order_scores import score_listing, score_questions
 from .scoring import LabelledPair, Scores
 
 _GOLD_EVENTS = "gold_events"
@@ -46,16 +49,17 @@ def annotate(
     return examples
 
 
-def _relation_scores(name: str, pairs: Iterable[LabelledPair], scheme: str) -> Scores:
-    counts = scoring.relation_counts(pairs, count_vague=scheme == "tbdense")
+def _relation_scores(name: str, documents: list[list[LabelledPair]], scheme: str) -> Scores:
+    count = partial(scoring.relation_counts, count_vague=scheme == "tbdense")
+    counts = count(chain.from_iterable(documents))
     scores = scoring.prf(name, counts.pop("all", scoring.PRFScore()))
+    scores |= scoring.interval(name, [count(pairs)["all"] for pairs in documents])
     return scores | {f"{name}_per_type": {key: counts[key].to_dict() for key in sorted(counts)}}
 
 
 def _scheme_scores(model: str, golds: list[Gold], scheme: str) -> Scores:
-    def collect(examples: list[Example], pairs: Any, **options: Any) -> Iterator[LabelledPair]:
-        for example in examples:
-            yield from pairs(example.predicted, gold_of(example), scheme, **options)
+    def collect(examples: list[Example], pairs: Any, **options: Any) -> list[list[LabelledPair]]:
+        return [pairs(each.predicted, gold_of(each), scheme, **options) for each in examples]
 
     found = annotate(model, golds, scheme)
     settings = {
@@ -85,8 +89,13 @@ def score_model(model: str, golds: list[Gold]) -> Scores:
         scoring.score_datings,
         scoring.score_fluents,
         scoring.score_links,
+        score_confidence,
     ):
         scores |= score(examples)
+    scores |= scoring.interval("events", [scoring.count_events([e], "default") for e in examples])
+    if with_distant := [example for example in examples if any(gold_of(example).links_in("rank"))]:
+        scores |= score_listing(annotate(model, map(gold_of, with_distant), given="default"))
+        scores |= score_questions(with_distant)
     for scheme in ("matres", "tbdense"):
         if labelled := [gold for gold in golds if scheme in gold.complete]:
             scores |= _scheme_scores(model, labelled, scheme)
@@ -94,12 +103,16 @@ def score_model(model: str, golds: list[Gold]) -> Scores:
 
 
 def print_scores(title: str, scores: Scores) -> None:
-    print(f"{title:<68}{'P':>6}{'R':>6}{'F1':>6}")
+    print(f"{title:<68}{'P':>6}{'R':>6}{'F1':>6}  95% interval")
     for name in (key[:-2] for key in scores if key.endswith("_f")):
         rows = {name: {part: scores[f"{name}_{part}"] for part in "prf"}}
         rows |= {f"  {k}": v for k, v in scores.get(f"{name}_per_type", {}).items()}
         for label, row in rows.items():
-            print(f"  {label:<66}" + "".join(f"{100 * row[part]:6.1f}" for part in "prf"))
+            figures = [*(row[part] for part in "prf"), *scores.get(f"{label}_interval", ())]
+            print(f"  {label:<66}" + "".join(f"{100 * figure:6.1f}" for figure in figures))
+    for name, share in scores.items():
+        if isinstance(share, float) and not name.endswith(("_p", "_r", "_f")):
+            print(f"  {name:<78}{100 * share:6.1f}")
 
 
 def evaluate(model: str, data: Path, output: Path | None) -> None:

@@ -14,10 +14,22 @@ from ..pipeline.tempjoint import FORMAT_KEY, PIPELINE_FORMAT
 
 
 def export_pipeline(trained_path: Path, output: Path) -> None:
-    """Write a spaCy pipeline with the same heads that needs neither torch nor the network."""
+    """Write a pipeline to ship. Unless it has adapters, it needs neither torch nor the network."""
+    trained = spacy.load(trained_path)
+    exported = trained if "base" in trained.config["paths"] else _quantized(trained)
+    exported.meta |= {
+        "name": "tempjoint",
+        "description": "Events, times and temporal links",
+        "requirements": ["spacy-tempjoint"],
+        FORMAT_KEY: PIPELINE_FORMAT,
+    }
+    output.parent.mkdir(parents=True, exist_ok=True)
+    exported.to_disk(output)
+
+
+def _quantized(trained: Any) -> Language:
     from ..models.quantized import quantize_encoder
 
-    trained: Any = spacy.load(trained_path)
     exported: Any = spacy.blank("en")
     for name, component in trained.pipeline:
         config = trained.config.interpolate()["components"][name]
@@ -32,14 +44,7 @@ def export_pipeline(trained_path: Path, output: Path) -> None:
             _copy_scorer(component, exported.add_pipe(factory, name, config=config))
         else:
             exported.add_pipe(factory, name, config=config)
-    exported.meta |= {
-        "name": "tempjoint",
-        "description": "Events, times and temporal links, on an int8 encoder",
-        "requirements": ["spacy-tempjoint"],
-        FORMAT_KEY: PIPELINE_FORMAT,
-    }
-    output.parent.mkdir(parents=True, exist_ok=True)
-    exported.to_disk(output)
+    return exported
 
 
 def _copy_scorer(source: Any, target: Any) -> None:

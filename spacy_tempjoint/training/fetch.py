@@ -5,9 +5,11 @@ from __future__ import annotations
 import hashlib
 import shutil
 import subprocess
+import tarfile
 import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.request import urlopen
 
 import srsly
 
@@ -27,8 +29,8 @@ def select_files(folder: Path, patterns: list[str]) -> dict[str, Path]:
 def fetch_corpora(sources: Path, corpora: Path) -> None:
     """Fetch each entry of `sources` that `corpora` does not already hold intact.
 
-    An entry has `repository`, `commit`, the `folders` to look in, a pattern for the `files`, the
-    folder to put them `into`, and their `sha256`.
+    An entry has a git `repository` and a `commit`, or the address of a tar `archive`; the `folders`
+    to look in, a pattern for the `files`, the folder to put them `into`, and their `sha256`.
     """
     entries: Any = srsly.read_yaml(sources)
     for entry in entries:
@@ -40,8 +42,8 @@ def fetch_corpora(sources: Path, corpora: Path) -> None:
             files = _download(entry, Path(scratch))
             if (found := checksum(files)) != entry["sha256"]:
                 raise SystemExit(
-                    f"{entry['repository']}: the {len(files)} files for {entry['into']} have the "
-                    f"checksum {found}, and {sources} expects {entry['sha256']}."
+                    f"The {len(files)} files for {entry['into']} have the checksum {found}, "
+                    f"and {sources} expects {entry['sha256']}."
                 )
             target.mkdir(parents=True, exist_ok=True)
             for name, path in files.items():
@@ -51,6 +53,21 @@ def fetch_corpora(sources: Path, corpora: Path) -> None:
 
 def _download(entry: dict[str, Any], folder: Path) -> dict[str, Path]:
     patterns = [(Path(source) / entry["files"]).as_posix() for source in entry["folders"]]
+    (_extract if "archive" in entry else _check_out)(entry, patterns, folder)
+    return select_files(folder, patterns)
+
+
+def _extract(entry: dict[str, Any], patterns: list[str], folder: Path) -> None:
+    try:
+        with urlopen(entry["archive"]) as stream, tarfile.open(None, "r|*", stream) as archive:
+            for member in archive:
+                if any(map(Path(member.name).match, patterns)):
+                    archive.extract(member, folder, filter="data")
+    except (OSError, tarfile.TarError) as error:
+        raise SystemExit(f"Could not fetch {entry['archive']}: {error}") from None
+
+
+def _check_out(entry: dict[str, Any], patterns: list[str], folder: Path) -> None:
     for arguments in (
         ["init", "--quiet"],
         ["config", "core.autocrlf", "false"],
@@ -65,4 +82,3 @@ def _download(entry: dict[str, Any], folder: Path) -> dict[str, Path]:
                 f"Could not fetch {entry['commit']} from {entry['repository']}: "
                 f"{result.stderr.strip()}"
             )
-    return select_files(folder, patterns)

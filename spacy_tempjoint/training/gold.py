@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 Offsets = tuple[int, int]
+Taught = dict[str, Any]
+"""A teacher's scores and the mentions that they belong to, as arrays."""
 
 DOCUMENT_DATE: Offsets = (-1, -1)
 """Stands for the document's date at either end of a link."""
@@ -57,7 +59,8 @@ class Gold:
 
     `complete` names the layers in which an unlabelled word is a negative: "events", "times",
     and "matres" or "tbdense" for the events that such a corpus links. Words within `unsure`
-    are exempt. An event maps to those of its attributes that are known.
+    are exempt. An event maps to those of its attributes that are known. A text that is
+    `taught` has no other labels, and cannot be cut or joined.
     """
 
     id: str
@@ -70,6 +73,7 @@ class Gold:
     datings: list[GoldDating] = field(default_factory=list)
     fluents: list[GoldFluent] = field(default_factory=list)
     unsure: list[Offsets] = field(default_factory=list)
+    taught: Taught | None = None
 
     def links_in(self, scheme: str) -> Iterator[GoldLink]:
         return (link for link in self.links if link.scheme == scheme)
@@ -149,4 +153,5 @@ class Gold:
             [GoldDating(*dating) for dating in plain["datings"]],
             [GoldFluent(*fluent) for fluent in plain["fluents"]],
             list(plain["unsure"]),
+            plain.get("taught"),
         )

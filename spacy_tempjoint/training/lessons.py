@@ -21,10 +21,12 @@ from ..models.candidates import (
     describe_fluent_times,
     describe_pairs,
     describe_words,
+    in_one_window,
 )
 from ..models.layout import Ints, Layout
 from ..reasoning.algebra import INVERSE, LABELS
 from ..sheet import Analysis
+from .distillation import lessons as distilled
 from .examples import gold_of
 from .gold import DOCUMENT_DATE, Gold, GoldLink, Offsets
 from .losses import Choice, Lesson, Loss, Order
@@ -65,6 +67,8 @@ def _known_non_events(gold: Gold, layout: Layout, scheme: str) -> np.ndarray:
 
 def event_lesson(example: Example, layout: Layout) -> Lesson:
     gold = gold_of(example)
+    if gold.taught:
+        return distilled.event_lesson(gold.taught, layout)
     word_of = dict(zip(gold.events, layout.words(gold.events)[:, 0].tolist(), strict=True))
     losses: list[Loss] = []
     for scheme in SCHEMES:
@@ -93,6 +97,8 @@ def event_lesson(example: Example, layout: Layout) -> Lesson:
 
 def time_lesson(example: Example, layout: Layout) -> Lesson:
     gold = gold_of(example)
+    if gold.taught:
+        return distilled.time_lesson(gold.taught, layout)
     allowed = np.zeros((layout.n_words, len(TIME_TAGS)), dtype=bool)
     if "times" in gold.complete:
         allowed[~_covered(layout, gold.unsure), 0] = True
@@ -104,17 +110,14 @@ def time_lesson(example: Example, layout: Layout) -> Lesson:
     return Lesson(describe_words(layout), [Choice(words, slice(0, len(TIME_TAGS)), allowed[words])])
 
 
-def _in_one_window(layout: Layout, sources: Ints, targets: Ints) -> np.ndarray:
-    earlier, later = np.sort([sources[:, 0], targets[:, 0]], axis=0)
-    return (earlier == DOCUMENT_DATE_WORD) | layout.share_window(earlier, later)
-
-
 def dating_lesson(example: Example, layout: Layout) -> Lesson:
     gold = gold_of(example)
+    if gold.taught:
+        return distilled.dating_lesson(gold.taught, layout)
     datings = gold.datings
     events = layout.words(dating.event for dating in datings)[:, :1].repeat(2, axis=1)
     times = layout.words(dating.time for dating in datings)
-    kept = _in_one_window(layout, events, times)
+    kept = in_one_window(layout, events, times)
     answers = np.array([dating.holds for dating in datings], dtype=int)[kept]
     candidates = describe_datings(layout, events[kept], times[kept], layout.words(gold.times))
     return Lesson(
@@ -124,6 +127,8 @@ def dating_lesson(example: Example, layout: Layout) -> Lesson:
 
 def fluent_lesson(example: Example, layout: Layout) -> Lesson:
     gold = gold_of(example)
+    if gold.taught:
+        return distilled.fluent_lesson(gold.taught, layout)
     stated = [(fluent, *role) for fluent in gold.fluents for role in fluent.roles]
     spans = (span for fluent, time, _ in stated for span in (time, fluent.subject, fluent.object))
     triples = layout.words(spans).reshape(-1, 3, 2)
@@ -135,6 +140,8 @@ def fluent_lesson(example: Example, layout: Layout) -> Lesson:
 
 def pair_lesson(example: Example, analysis: Analysis) -> Lesson:
     gold, layout = gold_of(example), analysis.layout
+    if gold.taught:
+        return distilled.pair_lesson(gold.taught, layout)
     links = [
         _as_scored(gold, link)
         for link in gold.links
@@ -147,7 +154,7 @@ def pair_lesson(example: Example, analysis: Analysis) -> Lesson:
         [link.target in gold.times or link.target == DOCUMENT_DATE for link in links], dtype=bool
     )
     targets[~to_time, 1] = targets[~to_time, 0]
-    kept = _in_one_window(layout, sources, targets)
+    kept = in_one_window(layout, sources, targets)
     allowed = np.array([[label in link.labels for label in LABELS] for link in links], dtype=bool)
     allowed = allowed.reshape(-1, len(LABELS))[kept]
     schemes = np.array([link.scheme for link in links], dtype=str)[kept]

@@ -50,6 +50,44 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Imitation:
+    """The Kullback-Leibler divergence from a teacher's probabilities."""
+
+    items: Ints
+    columns: slice
+    targets: Floats
+    weight: float
+
+    @classmethod
+    def of(cls, items: Ints, columns: slice, teacher_scores: Floats, weight: float) -> Imitation:
+        targets = softmax(teacher_scores[items, columns].astype(np.float32))
+        return cls(items, columns, targets, weight)
+
+    def apply(self, scores: Floats, d_scores: Floats) -> float:
+        probabilities = softmax(scores[self.items, self.columns])
+        weight = self.weight * _SCALE
+        d_scores[self.items, self.columns] += weight * (probabilities - self.targets)
+        ratios = (self.targets + 1e-30) / (probabilities + 1e-30)
+        return weight * float((self.targets * np.log(ratios)).sum())
+
+
+@dataclass(frozen=True)
+class Distance:
+    """The log-cosh distance of one score from a teacher's: square when near, linear when far."""
+
+    items: Ints
+    column: int
+    targets: Floats
+    weight: float
+
+    def apply(self, scores: Floats, d_scores: Floats) -> float:
+        errors = scores[self.items, self.column] - self.targets
+        weight = self.weight * _SCALE
+        d_scores[self.items, self.column] += weight * np.tanh(errors)
+        return weight * float((np.logaddexp(errors, -errors) - np.log(2)).sum())
+
+
+@dataclass(frozen=True)
 class Order:
     """A logistic loss that wants each of `later` to score above its partner in `earlier`."""
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -37,6 +38,15 @@ def prf(prefix: str, counts: PRFScore) -> Scores:
     return {f"{prefix}_{key}": value if len(counts) else None for key, value in values.items()}
 
 
+def interval(prefix: str, by_document: list[PRFScore]) -> Scores:
+    """The 95% bootstrap interval of F1, from drawing documents."""
+    counts = np.array([(2 * each.tp, each.fp + each.fn) for each in by_document])
+    draws = np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))
+    hits, errors = counts[draws].sum(axis=1).T
+    f1s = hits / np.maximum(hits + errors, 1)
+    return {f"{prefix}_interval": np.quantile(f1s, [0.025, 0.975]).tolist() if hits.any() else None}
+
+
 def _with_gold(examples: Iterable[Example]) -> Iterator[tuple[Doc, Gold]]:
     return ((example.predicted, gold_of(example)) for example in examples)
 
@@ -46,13 +56,17 @@ def _is_unsure(gold: Gold, span: Offsets) -> bool:
 
 
 def score_events(examples: Iterable[Example], scheme: str = "default") -> Scores:
+    return prf("events", count_events(examples, scheme))
+
+
+def count_events(examples: Iterable[Example], scheme: str) -> PRFScore:
     """Exact match of the span."""
     counts = PRFScore()
     for doc, gold in _with_gold(examples):
         if ("events" if scheme == "default" else scheme) in gold.complete:
             found = {span for span in map(offsets, doc._.events) if not _is_unsure(gold, span)}
             counts.score_set(found, gold.scheme_events(scheme))
-    return prf("events", counts)
+    return counts
 
 
 def match_times(doc: Doc, gold: Gold) -> dict[Offsets, Timex]:
@@ -112,13 +126,13 @@ def score_fluents(examples: Iterable[Example]) -> Scores:
     return prf("fluents", links) | prf("roles", roles)
 
 
-def _in_text_order(source: Offsets, target: Offsets, label: str) -> tuple[Pair, str]:
+def in_text_order(source: Offsets, target: Offsets, label: str) -> tuple[Pair, str]:
     return ((source, target), label) if source < target else ((target, source), INVERSE[label])
 
 
 def predicted_links(doc: Doc) -> dict[Pair, str]:
     return dict(
-        _in_text_order(offsets(link.source), offsets(link.target), link.label)
+        in_text_order(offsets(link.source), offsets(link.target), link.label)
         for link in doc._.tlinks
     )
 
@@ -129,7 +143,7 @@ def score_links(examples: Iterable[Example], scheme: str = "default") -> Scores:
     for doc, gold in _with_gold(examples):
         predicted = predicted_links(doc)
         for link in gold.links_in(scheme):
-            allowed = [_in_text_order(link.source, link.target, label) for label in link.labels]
+            allowed = [in_text_order(link.source, link.target, label) for label in link.labels]
             label = predicted.get(allowed[0][0], "VAGUE")
             is_right = label != "VAGUE" and any(label == wanted for _, wanted in allowed)
             counts.tp += is_right
@@ -140,7 +154,7 @@ def score_links(examples: Iterable[Example], scheme: str = "default") -> Scores:
 
 def gold_event_pairs(gold: Gold, scheme: str) -> dict[Pair, str]:
     return dict(
-        _in_text_order(link.source, link.target, link.labels[0])
+        in_text_order(link.source, link.target, link.labels[0])
         for link in gold.links_in(scheme)
         if link.source in gold.events and link.target in gold.events
     )
@@ -150,12 +164,12 @@ def pairs_with_gold_events(doc: Doc, gold: Gold, scheme: str) -> list[LabelledPa
     """Each gold pair with its link. A pair that was never proposed is a miss."""
     predicted = predicted_links(doc)
     return [
-        (label, predicted.get((_as_tokens(doc, a), _as_tokens(doc, b))))
+        (label, predicted.get((as_tokens(doc, a), as_tokens(doc, b))))
         for (a, b), label in gold_event_pairs(gold, scheme).items()
     ]
 
 
-def _as_tokens(doc: Doc, event: Offsets) -> Offsets:
+def as_tokens(doc: Doc, event: Offsets) -> Offsets:
     """A gold event is supplied as whole tokens."""
     span = span_at(doc, *event)
     return span.start_char, span.end_char

@@ -10,7 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 import spacy_tempjoint as tj
-from spacy_tempjoint.cli import app, workers
+from spacy_tempjoint import extractor
+from spacy_tempjoint.cli import app
 
 TEXT = "The mayor resigned on Friday after a newspaper published the memos."
 
@@ -31,8 +32,10 @@ def lines(n, start=0):
 
 
 def before_each_document(monkeypatch, action):
-    make = workers.entry_doc
-    monkeypatch.setattr(workers, "entry_doc", lambda nlp, entry: action(entry) or make(nlp, entry))
+    make = extractor.entry_doc
+    monkeypatch.setattr(
+        extractor, "entry_doc", lambda nlp, entry: action(entry) or make(nlp, entry)
+    )
 
 
 def test_the_command_gives_what_python_gives(nlp):

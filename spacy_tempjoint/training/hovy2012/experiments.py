@@ -14,11 +14,11 @@ from ...kernels.baselines import closest, syntactic_head
 from ...kernels.kernel import PARTS, Settings
 from ...kernels.trees import VIEWS
 from ..examples import read_golds
+from ..tempeval2 import read_tempeval2
 from .folds import CrossValidation, Result
 from .page import Table, prf_cells
 from .parsed import Parsed, parse, read_parsed
 from .tasks import Task, dating_pairs, describe_task, fluent_pairs, overlap_pairs, task_c_pairs
-from ..tempeval2 import read_tempeval2
 
 FEATURES, KERNELS = "Features", "Features and kernels"
 SYSTEMS = {FEATURES: PARTS[:1], KERNELS: PARTS}

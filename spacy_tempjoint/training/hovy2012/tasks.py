@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
-from ..tempeval2 import TASK_C_SCHEME
 from ...kernels.candidates import Candidate, Target, Time, describe
 from ...models.sentences import sentence_starts
 from ..gold import Gold, Offsets
+from ..tempeval2 import TASK_C_SCHEME
 from .parsed import Parsed
 
 LINKED, UNLINKED = "linked", "none"
