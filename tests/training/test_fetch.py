@@ -56,3 +56,13 @@ def test_a_failure_writes_nothing_and_exits_non_zero(tmp_path, entry, change, me
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode and message in result.stderr
     assert not (tmp_path / "corpora").exists()
+
+
+def test_an_archive_gives_the_same_files(tmp_path, entry):
+    archive = tmp_path / "data.tar.gz"
+    command = ["git", "archive", "--output", archive, entry.pop("commit")]
+    subprocess.run(command, cwd=tmp_path / "repository", check=True)
+    srsly.write_yaml(tmp_path / "sources.yml", [entry | {"archive": archive.as_uri()}])
+    fetch_corpora(tmp_path / "sources.yml", tmp_path / "corpora")
+    files = (tmp_path / "corpora" / "news" / "train").iterdir()
+    assert {file.name: file.read_text() for file in files} == {"a.tml": "pinned"}
