@@ -11,6 +11,12 @@ vars:
   # Further options for `spacy train`, such as "--vars.steps 500".
   overrides: ""
   trained: training/small
+  prose: assets/prose.yml
+  taught: data/taught
+  distilled: training/distilled
+  distil_overrides: "--vars.steps 2400 --system.seed 1"
+  trained_large: training/large
+  exported_large: spacy_tempjoint/weights/large
   exported: spacy_tempjoint/weights/small
   split: test
   metrics: metrics
@@ -24,8 +30,13 @@ vars:
   han2019_overrides: ""
 
 workflows:
-  # Rebuilds the shipped model from nothing.
-  small: [fetch, convert, train, export, evaluate, package]
+  # Rebuilds both shipped models from nothing.
+  all:
+    [fetch, fetch-prose, convert, train-large, export-large, train, label, distil, export, evaluate,
+     package]
+  large: [fetch, convert, train-large, export-large]
+  # The default model, with the shipped large one as its teacher.
+  small: [fetch, fetch-prose, convert, train, label, distil, export, evaluate, package]
   # Hovy et al. 2012: writes the tables and the plot of docs/hovy2012.md.
   hovy2012: [fetch, convert, hovy2012-experiments, hovy2012-train, hovy2012-compare]
   # Han et al. 2019: writes the tables and the plot of docs/han2019.md.
@@ -39,6 +50,11 @@ commands:
     script:
       - python -m spacy_tempjoint.training fetch ${vars.sources} ${vars.corpora}
 
+  - name: fetch-prose
+    help: Download unlabelled text outside the news, from an archive of 500 MB
+    script:
+      - python -m spacy_tempjoint.training fetch ${vars.prose} ${vars.data}
+
   - name: convert
     help: Write the corpora and the model-labelled text as training, dev and test data
     script:
@@ -46,17 +62,47 @@ commands:
         python -m spacy_tempjoint.training convert ${vars.passages} ${vars.data}
         --corpora=${vars.corpora} --generated ${vars.generated}
 
+  - name: train-large
+    help: Train the large model's adapters and heads
+    script:
+      - >-
+        python -m spacy train configs/large.cfg --output ${vars.trained_large}
+        --paths.train ${vars.data}/train --paths.dev ${vars.data}/dev/news.spacy ${vars.overrides}
+
+  - name: export-large
+    help: Write the large model's trained part, and calibrate its link scores
+    script:
+      - python -m spacy_tempjoint.training export ${vars.trained_large}/model-last ${vars.exported_large}
+      - python -m spacy_tempjoint.training calibrate ${vars.exported_large} ${vars.data}/dev
+
   - name: train
-    help: Train the encoder and all heads together
+    help: Train the default model's encoder and all heads together, on the labelled data
     script:
       - >-
         python -m spacy train ${vars.config} --output ${vars.trained}
         --paths.train ${vars.data}/train --paths.dev ${vars.data}/dev ${vars.overrides}
 
-  - name: export
-    help: Write the trained pipeline with its encoder as int8 ONNX
+  - name: label
+    help: Score unlabelled text with the large model
     script:
-      - python -m spacy_tempjoint.training export ${vars.trained}/model-last ${vars.exported}
+      - >-
+        python -m spacy_tempjoint.training label ${vars.exported_large} ${vars.corpora}
+        ${vars.data}/prose ${vars.data}/train ${vars.taught}
+
+  - name: distil
+    help: Go on training the default model, on those scores and the labelled data
+    script:
+      - python -m spacy_tempjoint.training export ${vars.trained}/model-last ${vars.trained}/exported
+      - >-
+        python -m spacy train ${vars.config} --output ${vars.distilled}
+        --paths.start ${vars.trained}/exported --paths.taught ${vars.taught}
+        --paths.train ${vars.data}/train --paths.dev ${vars.data}/dev ${vars.distil_overrides}
+
+  - name: export
+    help: Write the distilled pipeline with its encoder as int8 ONNX, and calibrate its link scores
+    script:
+      - python -m spacy_tempjoint.training export ${vars.distilled}/model-last ${vars.exported}
+      - python -m spacy_tempjoint.training calibrate ${vars.exported} ${vars.data}/dev
 
   - name: evaluate
     help: Score the exported model after the resolver

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .instances import cycle_of
+from .lexicon import WEEKDAY
 from .periods import Period, astronomical, seconds_at
 from .ranges import CONNECTOR
 from .values import Parsed, Point, TimeSpan
@@ -23,11 +24,14 @@ _BEFORE_BACKGROUND = re.compile(
 )
 _BEFORE_PLAN = re.compile(
     r"\b(?:as (?:soon|early) as|payable|(?:scheduled|set|planned|slated|booked) for"
-    r"|(?:postponed|adjourned|delayed|extended|rescheduled) (?:to|until|for))"
+    r"|(?:postponed|adjourned|delayed|extended|rescheduled) (?:to|until|for)"
+    r"|(?:moved|put back|pushed(?: back)?|brought forward) to)"
     r"(?: on| in| early| late)? $"
 )
+_FOR_WEEKDAY = re.compile(rf" for {WEEKDAY}\b(?!'s)")
 _BEFORE_DEADLINE = re.compile(
     r"\b(?:due|effective|effect|record|by|until|through|expires?|expected)(?: on| in)? $"
+    r"|\b(?:effect|effective|starting|commencing) (?:as )?(?:from|of) $"
 )
 
 
@@ -93,7 +97,7 @@ def _direction(folded: str, span: TimeSpan, from_tense: str | None) -> str | Non
     """Some words say more than the tense does: "was postponed until Friday"."""
     if folded.endswith("since ", 0, span.start):
         return "past"
-    if _follows(_BEFORE_PLAN, folded, span):
+    if _follows(_BEFORE_PLAN, folded, span) or _FOR_WEEKDAY.match(folded, max(span.start - 5, 0)):
         return "planned"
     if from_tense == "past" and _follows(_BEFORE_DEADLINE, folded, span):
         return None

@@ -100,9 +100,16 @@ def _merge(
             yield from sure
 
 
+def _names_date(folded: str, span: TimeSpan) -> bool:
+    value = _parsed(folded, span)
+    return isinstance(value, Point) and bool(value.month and value.day)
+
+
 def _covers(text: str, folded: str, whole: TimeSpan, parts: list[TimeSpan]) -> bool:
     """Whether reading the whole keeps every field of its parts."""
     value = _parsed(folded, whole)
+    if isinstance(value, Duration) and any(_names_date(folded, part) for part in parts):
+        return False
     if not isinstance(value, Point):
         return value is not None and (len(parts) == 1 or isinstance(value, Reading))
     if value.offset or len(split_range(text, folded, whole)) > 1:

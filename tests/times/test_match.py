@@ -23,6 +23,7 @@ def repaired(marked):
         ("{March} {3}, {2021}", ["March 3, 2021"]),
         ("{on Friday,} we left", ["Friday"]),
         ("{two years} later", ["two years later"]),
+        ("{Minutes of 10 September}", ["10 September"]),
         ("in early {May}", ["early May"]),
         ("{three days after} the operation", ["three days"]),
         ("{9 am} on {Monday}", ["9 am on Monday"]),

@@ -12,6 +12,7 @@ import spacy
 import srsly
 
 from spacy_tempjoint import SMALL_MODEL
+from spacy_tempjoint.training.distillation.labelling import label_texts
 from spacy_tempjoint.training.examples import make_example, read_golds
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -60,7 +61,7 @@ def project(tmp_path_factory):
     )
     log = run(folder, "train", config=ROOT / "configs" / "small.cfg", overrides=overrides)
     (folder / "log").write_text(log, "utf-8")
-    run(folder, "export", exported="exported")
+    run(folder, "export", distilled="training/small", exported="exported")
     return folder
 
 
@@ -116,6 +117,23 @@ def test_exported_weights_load_back_for_more_training(project, golds, tmp_path):
     assert agreement(annotate(project / "exported", golds), annotate(tmp_path, golds)) > 0.95
     losses = nlp.update([make_example(nlp, gold) for gold in golds])
     assert all(losses[name] > 0 for name in HEADS)
+
+
+def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
+    label_texts("small", golds, project / "data" / "taught")
+    overrides = (
+        f"--vars.width {WIDTH} --vars.steps 60 --vars.learn_rate 0.005 --training.eval_frequency 20 "
+        "--training.batcher.size 250 --training.optimizer.learn_rate.warmup_steps 5"
+    )
+    run(project, "distil", config=ROOT / "configs" / "small.cfg", distil_overrides=overrides)
+
+    def divergence(folder):
+        nlp = spacy.load(project / folder / "model-last")
+        taught = read_golds(project / "data" / "taught")
+        losses = nlp.update([make_example(nlp, gold) for gold in taught], sgd=False)
+        return sum(losses[name] for name in HEADS)
+
+    assert divergence("training/distilled") < 0.8 * divergence("training/small")
 
 
 def test_evaluate_and_package(project):
