@@ -185,7 +185,9 @@ class Fluent:
             raise ValueError(f"Expected a date such as '1999-04-01', got {when!r}.")
         begin, end = day, day + 1
         start, finish, point = (
-            (time.begin, time.end) if time and time.begin is not None else None
+            (time.begin, time.end)
+            if time and time.begin is not None and time.end is not None
+            else None
             for time in (self.start, self.end, self.point)
         )
         if start and end <= start[0] or finish and finish[1] <= begin:

@@ -20,6 +20,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 if TYPE_CHECKING:
     from spacy.tokens import Doc
     from tokenizers import Tokenizer
@@ -59,7 +61,7 @@ class Analysis:
     open_steps: list[OpenStep] = field(default_factory=list)
     events: list[Row] = field(default_factory=list)
     """Event candidates, including some that are a little less likely than not."""
-    event_words: Ints | None = None
+    event_words: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
     events_are_given: bool = False
     datings: tuple[Ints, Floats] | None = None
     """Pairs of an event candidate and a time, and how likely each is to date the event."""

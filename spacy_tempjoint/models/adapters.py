@@ -20,7 +20,7 @@ from transformers import AutoModel, AutoTokenizer
 from .transformer import build_window_transformer, has_bf16
 
 _ADAPTER_SCALE = 2.0
-_SETTINGS = {
+_SETTINGS: dict[str, Any] = {
     "add_pooling_layer": False,
     "hidden_dropout_prob": 0.0,
     "attention_probs_dropout_prob": 0.0,

@@ -34,14 +34,13 @@ def describe_event_pairs(analysis: Analysis, words: Ints) -> Candidates:
 
 def suggest_event_pairs(analysis: Analysis) -> tuple[Ints, Candidates]:
     """Pairs of event candidates in the same or adjacent sentences, and no times."""
-    assert analysis.event_words is not None
     pairs = nearby_event_pairs(analysis.layout, analysis.event_words)
     return pairs, describe_event_pairs(analysis, analysis.event_words[pairs])
 
 
 def build_concat_scorer(width: int, hidden_width: int, n_outputs: int) -> Scorer:
     """One hidden layer over the vectors of both words and their one-hot features."""
-    classifier = chain(
+    classifier: Model = chain(
         Relu(hidden_width, 2 * width + sum(_FEATURE_SIZES)),
         Dropout(0.0),
         Linear(n_outputs, hidden_width),

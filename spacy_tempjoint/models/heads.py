@@ -99,13 +99,14 @@ def build_tuple_scorer(width: int, hidden_width: int, n_roles: int, n_outputs: i
     mention is projected once, so that a further tuple costs little.
     """
     projections = [Linear(hidden_width, width) for _ in range(n_roles)]
+    features: Any = np.zeros((N_FEATURE_VALUES, hidden_width), dtype=np.float32)
     return Model(
         "tempjoint_tuple_scorer",
         _tuple_forward,
         init=_init_layers,
         layers=[*projections, _classifier(hidden_width * n_roles, hidden_width // 2, n_outputs)],
         dims={"nO": n_outputs},
-        params={"features": np.zeros((N_FEATURE_VALUES, hidden_width), dtype=np.float32)},
+        params={"features": features},
     )
 
 

@@ -7,6 +7,7 @@ sentence for its own, and orders any two events with confidence.
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Iterator
 from functools import reduce
 from itertools import product
@@ -15,7 +16,8 @@ from .gold import DOCUMENT_DATE, Gold, GoldDating, GoldFluent, GoldLink, Offsets
 
 _GROUP_SIZES = (1, 1, 2, 2, 3)
 # Events of neighbouring sentences do mostly have an order, so only some joins deny it.
-_SHARE_OF_VAGUE_EVENT_PAIRS = 0.4
+_SHARE_OF_VAGUE_EVENT_PAIRS = 0.25
+_GOES_ON = re.compile(r"(?:He|She|It|They|We|I|Then|Later|Afterwards?)\b")
 _PAST_AND_FUTURE = {("BEFORE", "AFTER"): "BEFORE", ("AFTER", "BEFORE"): "AFTER"}
 
 
@@ -42,7 +44,7 @@ def join(first: Gold, second: Gold, rng: random.Random) -> Gold:
         first.unsure + second.unsure,
     )
     tenses = {link.source: link.labels[0] for link in joined.links if link.target == DOCUMENT_DATE}
-    denies_order = rng.random() < _SHARE_OF_VAGUE_EVENT_PAIRS
+    denies_order = rng.random() < _SHARE_OF_VAGUE_EVENT_PAIRS and not _GOES_ON.match(second.text)
     for a, b in product(first.events, second.events):
         label = _PAST_AND_FUTURE.get((tenses.get(a, ""), tenses.get(b, "")), "VAGUE")
         if denies_order or label != "VAGUE":

@@ -122,7 +122,7 @@ def test_exported_weights_load_back_for_more_training(project, golds, tmp_path):
 def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
     label_texts("small", golds, project / "data" / "taught")
     overrides = (
-        f"--vars.width {WIDTH} --vars.steps 60 --vars.learn_rate 0.005 --training.eval_frequency 20 "
+        f"--vars.width {WIDTH} --vars.steps 60 --vars.learn_rate 0.005 "
         "--training.batcher.size 250 --training.optimizer.learn_rate.warmup_steps 5"
     )
     run(project, "distil", config=ROOT / "configs" / "small.cfg", distil_overrides=overrides)
