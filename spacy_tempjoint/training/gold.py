@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 Offsets = tuple[int, int]
@@ -88,6 +89,20 @@ class Gold:
             if link.source in self.events and link.target in self.events
             for end in (link.source, link.target)
         }
+
+    def match_mentions(self, words: dict[Any, str], spans: list[Offsets]) -> dict[Any, Offsets]:
+        """Which of `spans` each of another corpus's mentions is, by their words and their order.
+
+        Corpora that label the same document number its events differently.
+        """
+        names, spans = list(words), sorted(spans)
+        matcher = SequenceMatcher(
+            a=["".join(mention.split()) for mention in words.values()],
+            b=["".join(self.text[slice(*span)].split()) for span in spans],
+            autojunk=False,
+        )
+        blocks = matcher.get_matching_blocks()
+        return {names[i + k]: spans[j + k] for i, j, size in blocks for k in range(size)}
 
     def excerpt(self, start: int, end: int) -> Gold:
         """The text between two offsets, with the labels that lie wholly in it."""

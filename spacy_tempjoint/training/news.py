@@ -183,18 +183,19 @@ def _add_tbdense(path: Path, documents: dict[str, NewsDocument]) -> None:
 
 
 def _add_narrativetime(source: TimeML, document: NewsDocument) -> None:
-    """Its times are numbered differently, and each link is listed in both directions."""
+    """Each link is listed in both directions. Those to times are left out."""
+    gold = document.gold
+    tags = sorted(source.events.items(), key=lambda item: item[1].span)
+    events = gold.match_mentions(
+        {name: source.text[slice(*tag.span)] for name, tag in tags}, list(gold.events)
+    )
+    places = {name: events.get(each["eventID"]) for name, each in source.instances.items()}
     for tlink in source.tlinks:
         a, b = link_ends(tlink)
-        first, second = (
-            document.node(name) if name in source.instances else None for name in (a, b)
-        )
-        labels = TIMEML_LABELS[tlink["relType"]]
-        if first and b == source.dct_id:
-            document.gold.links.append(GoldLink("default", first, DOCUMENT_DATE, labels))
-        elif first and second and first < second:
+        first, second, labels = places.get(a), places.get(b), TIMEML_LABELS[tlink["relType"]]
+        if first and second and first < second:
             is_near = document.sentence(second) - document.sentence(first) <= 1
-            document.link("default" if is_near else "rank", a, b, labels)
+            gold.links.append(GoldLink("default" if is_near else "rank", first, second, labels))
 
 
 def _add_datings(document: NewsDocument) -> None:

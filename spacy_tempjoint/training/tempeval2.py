@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from .gold import DOCUMENT_DATE, Gold, GoldLink, GoldTime, Offsets
@@ -36,23 +35,14 @@ def read_tempeval2(folder: Path) -> list[Gold]:
 
 
 def add_links(folder: Path, golds: dict[str, Gold]) -> None:
-    """Add the links of all its tasks to TimeBank's copy of each document.
-
-    The two number their events differently, so mentions are matched by their words, in order.
-    """
+    """Add the links of all its tasks to TimeBank's copy of each document."""
     texts, spans, _ = _read_mentions(folder)
     places: dict[Name, Offsets] = {}
     for document in texts.keys() & golds.keys():
         gold = golds[document]
         names = sorted((name for name in spans if name[0] == document), key=spans.__getitem__)
-        mentions = sorted([*gold.events, *gold.times])
-        matcher = SequenceMatcher(
-            a=["".join(texts[document][slice(*spans[name])].split()) for name in names],
-            b=["".join(gold.text[slice(*span)].split()) for span in mentions],
-            autojunk=False,
-        )
-        for i, j, size in matcher.get_matching_blocks():
-            places |= zip(names[i : i + size], mentions[j : j + size], strict=True)
+        words = {name: texts[document][slice(*spans[name])] for name in names}
+        places |= gold.match_mentions(words, [*gold.events, *gold.times])
         places[document, "t0"] = DOCUMENT_DATE
     for path in sorted(folder.glob("tlinks-*.tab")):
         for document, *ends, label in _rows(path):
