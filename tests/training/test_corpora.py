@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import srsly
 
+from spacy_tempjoint.formats.timeml_reader import read_timeml
 from spacy_tempjoint.training.convert import corpus_entries
 from spacy_tempjoint.training.fetch import checksum, select_files
 from spacy_tempjoint.training.scoring import gold_event_pairs
@@ -50,3 +51,20 @@ def test_no_held_out_document_is_trained_on(entries, corpora):
 def test_the_listed_checksums_are_those_of_the_corpora(corpora):
     for entry in srsly.read_yaml(Path(__file__).parents[2] / "assets" / "corpora.yml"):
         assert checksum(select_files(corpora / entry["into"], [entry["files"]])) == entry["sha256"]
+
+
+def test_every_corpus_on_timebank_finds_its_events(entries, corpora):
+    """NarrativeTime and TempEval-2 have ids of their own, and are matched by their words."""
+    golds = {gold.id: gold for _, _, gold in entries}
+    for path in (corpora / "narrativetime").glob("*.tml"):
+        gold, n_events = golds[path.stem], len(read_timeml(path).events)
+        linked = {end for link in gold.links if link.scheme != "matres" for end in link[1:3]}
+        assert len(linked & gold.events.keys()) >= 0.6 * min(n_events, len(gold.events))
+    assert sum(len(list(gold.links_in("rank"))) for gold in golds.values()) > 15_000
+    overlaps = [link for gold in golds.values() for link in gold.links if len(link.labels) == 3]
+    assert len(overlaps) > 1500
+
+
+def test_the_silver_news_holds_no_labelled_document(entries, corpora):
+    silver = {path.stem for path in (corpora / "tempeval3" / "silver").iterdir()}
+    assert not silver & {gold.id for _, _, gold in entries}
