@@ -8,7 +8,8 @@ vars:
   generated: 30000
   data: data
   config: configs/small.cfg
-  # Further options for `spacy train`, such as "--vars.steps 500".
+  # Further options for `spacy train`, such as "--vars.steps 500". On the command line, start
+  # such a value with a space.
   overrides: ""
   trained: training/small
   prose: assets/prose.yml

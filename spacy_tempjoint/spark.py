@@ -53,7 +53,7 @@ def extract_frame(
     load_extractor(job)  # A bad setting fails here and not on every executor.
     date = functions.lit(None) if date_column is None else frame[date_column]
     # Spark would otherwise call the function again for each field that is read.
-    annotate = functions.udf(partial(_annotate, job), _OUTCOME).asNondeterministic()
+    annotate = functions.udf(partial(_annotate, job), _OUTCOME, useArrow=False).asNondeterministic()
     outcomes = frame.select(
         frame[id_column], annotate(frame[text_column], date.cast("string")).alias("outcome")
     )

@@ -16,6 +16,7 @@ from spacy_transformers.layers.hf_shim import HFShim
 from thinc.api import Model
 from tokenizers import Regex, normalizers
 from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
 
 from .transformer import build_window_transformer, has_bf16
 
@@ -58,6 +59,9 @@ def _init(model: Any, X: Any = None, Y: Any = None) -> None:
 
 
 def _load(name: str, rank: int) -> HFObjects:
+    # It would warn at each load that the base's language-model head goes unused.
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
         transformer = AutoModel.from_pretrained(name, **_SETTINGS)
@@ -67,6 +71,8 @@ def _load(name: str, rank: int) -> HFObjects:
             "hub. Without a network, copy its files to a folder and name that in the setting "
             f"'base'. The cause: {error}"
         ) from error
+    finally:
+        logging.set_verbosity(verbosity)
     # Byte-level pieces would tell a wrapped line from a space.
     tokenizer.backend_tokenizer.normalizer = normalizers.Replace(Regex(r"\s+"), " ")
     transformer.requires_grad_(False)

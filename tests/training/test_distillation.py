@@ -55,7 +55,7 @@ def test_labelling_goes_on_where_it_stopped(tmp_path, monkeypatch):
     texts = list(generate(5, seed=3))
     labelling.label_texts("small", islice(texts, 2), tmp_path)
     taught, teach = [], labelling.teach
-    monkeypatch.setattr(labelling, "teach", lambda nlp, g: taught.append(g) or teach(nlp, g))
+    monkeypatch.setattr(labelling, "teach", lambda nlp, g: taught.extend(g) or teach(nlp, g))
     labelling.label_texts("small", texts, tmp_path)
     assert taught == texts[2:]
     assert [gold.text for gold in read_golds(tmp_path)] == [gold.text for gold in texts]

@@ -84,6 +84,8 @@ def test_order_agrees_with_iso_dates(sample):
         dates = {e: t for e, t in written.items() if re.fullmatch(r"\d{4}(-\d\d-\d\d)?", t)}
         for link in gold.links:
             first, second = dates.get(link.source), dates.get(link.target)
+            if link.labels == ("VAGUE",):  # Events of two passages that were joined.
+                continue
             if first and second and first != second and len(first) == len(second):
                 assert link.labels == ("BEFORE" if first < second else "AFTER",), gold.text
                 checked += 1

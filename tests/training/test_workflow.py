@@ -24,7 +24,7 @@ HEADS = [f"tempjoint_{name}" for name in ("events", "times", "linker", "fluents"
 
 
 def run(folder, command, **variables):
-    options = [f"--vars.{name}={value}" for name, value in variables.items()]
+    options = [part for name, x in variables.items() for part in (f"--vars.{name}", str(x))]
     result = subprocess.run(
         [sys.executable, "-m", "spacy", "project", "run", command, folder, *options],
         env=os.environ | {"OMP_NUM_THREADS": "1"},
@@ -51,11 +51,14 @@ def project(tmp_path_factory):
     config = transformers.BertConfig(
         hidden_size=WIDTH, num_hidden_layers=1, num_attention_heads=2, intermediate_size=64
     )
-    transformers.BertModel(config).save_pretrained(folder / "bert")
+    bert = transformers.BertModel(config)
+    # The word embeddings stay frozen, and must not be drowned by those that are trained.
+    torch.nn.init.normal_(bert.get_input_embeddings().weight)
+    bert.save_pretrained(folder / "bert")
 
     run(folder, "convert", corpora="", passages="passages", generated=40)
     overrides = (
-        f"--paths.start bert --vars.width {WIDTH} --vars.steps 200 --vars.learn_rate 0.01 "
+        f" --paths.start bert --vars.width {WIDTH} --vars.steps 200 --vars.learn_rate 0.01 "
         "--training.eval_frequency 50 --training.batcher.size 250 "
         "--training.optimizer.learn_rate.warmup_steps 10"
     )
@@ -122,7 +125,7 @@ def test_exported_weights_load_back_for_more_training(project, golds, tmp_path):
 def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
     label_texts("small", golds, project / "data" / "taught")
     overrides = (
-        f"--vars.width {WIDTH} --vars.steps 60 --vars.learn_rate 0.005 "
+        f" --vars.width {WIDTH} --vars.steps 60 --vars.learn_rate 0.005 "
         "--training.batcher.size 250 --training.optimizer.learn_rate.warmup_steps 5"
     )
     run(project, "distil", config=ROOT / "configs" / "small.cfg", distil_overrides=overrides)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ...labels import PAIR_COLUMNS
 from ...models.candidates import DOCUMENT_DATE_WORD
@@ -45,16 +46,21 @@ def label_texts(teacher: str, texts: Iterable[Gold], output: Path) -> None:
             return
         path = output / f"{number:04}.spacy"
         if not path.exists():
-            write_golds(path.with_suffix(".partial"), [teach(nlp, gold) for gold in part])
+            write_golds(path.with_suffix(".partial"), teach(nlp, part))
             path.with_suffix(".partial").rename(path)
             print(path, flush=True)
 
 
-def teach(nlp: Language, gold: Gold) -> Gold:
-    """The text with the teacher's scores in place of labels."""
-    doc = input_doc(nlp, gold)
+def teach(nlp: Language, golds: list[Gold]) -> list[Gold]:
+    """The texts with the teacher's scores in place of labels."""
+    encoder: Any = nlp.pipeline[0][1]
+    docs = encoder.pipe(input_doc(nlp, gold) for gold in golds)
+    return [_run_heads(nlp, doc, gold) for doc, gold in zip(docs, golds, strict=True)]
+
+
+def _run_heads(nlp: Language, doc: Doc, gold: Gold) -> Gold:
     proposed, scores = {}, {}
-    for name, component in nlp.pipeline:
+    for name, component in nlp.pipeline[1:]:
         if isinstance(component, Head):
             analysis = current_analysis(doc, name)
             predictions = component.predict([doc])
