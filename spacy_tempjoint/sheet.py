@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -157,6 +157,9 @@ def missing_component(component: str, needed: str) -> ValueError:
 
 def current_analysis(doc: Doc, component: str) -> Analysis:
     analysis = edit_sheet(doc).analysis
+    if analysis is None and not len(doc):
+        # spacy-transformers does not call its model on an empty Doc, which needs no tokenizer.
+        return start_analysis(doc, cast("Tokenizer", None), 0)
     if analysis is None:
         raise missing_component(
             component,

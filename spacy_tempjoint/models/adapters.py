@@ -5,7 +5,9 @@ This module needs the `large` extra.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -58,21 +60,33 @@ def _init(model: Any, X: Any = None, Y: Any = None) -> None:
         model.attrs["set_transformer"](model, model.layers[0].shims[0].load())
 
 
-def _load(name: str, rank: int) -> HFObjects:
-    # It would warn at each load that the base's language-model head goes unused.
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without the warning that the language-model head is unused, or progress bars in a pipe."""
     verbosity = logging.get_verbosity()
+    hides_bars = logging.is_progress_bar_enabled() and not sys.stderr.isatty()
     logging.set_verbosity_error()
+    if hides_bars:
+        logging.disable_progress_bar()
     try:
-        tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-        transformer = AutoModel.from_pretrained(name, **_SETTINGS)
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if hides_bars:
+            logging.enable_progress_bar()
+
+
+def _load(name: str, rank: int) -> HFObjects:
+    try:
+        with _quietly():
+            tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+            transformer = AutoModel.from_pretrained(name, **_SETTINGS)
     except (OSError, ValueError) as error:
         raise OSError(
             f"The base encoder {name!r} could not be loaded from a folder or from the Hugging Face "
             "hub. Without a network, copy its files to a folder and name that in the setting "
             f"'base'. The cause: {error}"
         ) from error
-    finally:
-        logging.set_verbosity(verbosity)
     # Byte-level pieces would tell a wrapped line from a space.
     tokenizer.backend_tokenizer.normalizer = normalizers.Replace(Regex(r"\s+"), " ")
     transformer.requires_grad_(False)

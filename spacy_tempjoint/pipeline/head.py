@@ -63,7 +63,11 @@ class Head(TrainablePipe):
             analysis = current_analysis(doc, self.name)
             require(doc, self.name, self.needs)
             proposed, candidates = self.propose(doc, analysis)
-            predictions.append((proposed, self.model.predict(([doc], [candidates]))))
+            if len(candidates.rows):
+                scores = self.model.predict(([doc], [candidates]))
+            else:
+                scores = np.zeros((0, self.model.get_ref("scorer").get_dim("nO")), np.float32)
+            predictions.append((proposed, scores))
         return predictions
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Any) -> None:

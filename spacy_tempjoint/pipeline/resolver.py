@@ -28,8 +28,11 @@ SAME_DAY_WEIGHT = 0.05
 """Where the text mentions the document's own day, "before the document" may mean that morning."""
 ABSTAIN = {"event": 0.3, "event_apart": 0.3, "time": 0.7, "time_apart": 0.95, "document_date": 0.5}
 """In the default scheme, the least score of VAGUE: a label must beat it to be asserted."""
+VAGUE_WEIGHT = 1.0
+"""Between two events, the belief in an order is split over two labels, and VAGUE's is not."""
 
 _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")
+_OUTSIDE = [LABELS.index("BEFORE"), LABELS.index("AFTER")]
 
 
 class Resolver(Pipe):
@@ -128,7 +131,11 @@ class _ScoredGraph:
         scores = self.beliefs.copy()
         if self.sheet["scheme"] == "default":
             floors = np.array([ABSTAIN.get(kind, 0) for kind in KINDS])[self.kinds]
+            scores[self.pairs[:, 1] < len(self.events), VAGUE] *= VAGUE_WEIGHT
             scores[:, VAGUE] = np.maximum(scores[:, VAGUE], floors * ~self.is_dating)
+            # What precedes an event of Friday may have happened on Friday too.
+            dates_another = np.isin(self.pairs[:, 1], self.pairs[self.is_dating, 1])
+            scores[np.ix_(dates_another, _OUTSIDE)] = 0
         likelihoods = np.array([event["score"] for event in self.events] + [1.0] * len(self.times))
         is_open = (likelihoods[self.pairs] < SETTLED_EVENT).any(axis=1)
         none = self.none * is_open

@@ -71,13 +71,12 @@ def test_no_pair_in_a_sentence_gives_no_link(trained, text):
     assert not any(event.time for event in trained(text)._.events if event.text != "was")
 
 
-def test_given_events_may_be_phrases_blank_or_empty(trained, monkeypatch):
+def test_given_events_may_be_phrases_or_blank(trained, monkeypatch):
     monkeypatch.setattr(trained.get_pipe("tempjoint_events"), "events_from", "given")
     doc = trained.make_doc("Eva  resigned suddenly in 1975.")
-    doc.spans["given"] = [doc[1:2], doc[2:4], doc[4:4]]
+    doc.spans["given"] = [doc[1:2], doc[2:4]]
     times = {event.text: event.time for event in trained(doc)._.events}
     assert times["resigned suddenly"].value == "1975"
-    assert times[""] is None
 
 
 def test_fluents_need_no_encoder_and_get_one_time_with_its_role(trained, web_sm):

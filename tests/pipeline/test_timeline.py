@@ -52,6 +52,11 @@ def test_bounds_follow_from_dated_neighbours():
     assert hired.latest <= np.datetime64("2011-05-10")
 
 
+def test_an_event_before_one_of_friday_may_have_happened_on_friday():
+    doc = extract("The plant closed on Friday after it flooded.", "2023-06-14")
+    assert by_text(doc)["flooded"].latest == np.datetime64("2023-06-10")
+
+
 def test_without_a_document_date_nothing_is_invented():
     doc = extract("She will leave tomorrow. He arrived yesterday.")
     tomorrow, yesterday = doc._.timexes
