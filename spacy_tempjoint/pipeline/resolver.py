@@ -26,9 +26,9 @@ DATING_WEIGHT = 6.0
 """A date stated for an event outweighs the guesses that contradict it."""
 SAME_DAY_WEIGHT = 0.05
 """Where the text mentions the document's own day, "before the document" may mean that morning."""
-ABSTAIN = {"event": 0.3, "event_apart": 0.3, "time": 0.7, "time_apart": 0.95, "document_date": 0.5}
+ABSTAIN = {"event": 0.2, "event_apart": 0.35, "time": 0.7, "time_apart": 0.95, "document_date": 0.5}
 """In the default scheme, the least score of VAGUE: a label must beat it to be asserted."""
-VAGUE_WEIGHT = 1.0
+VAGUE_WEIGHT = 0.5
 """Between two events, the belief in an order is split over two labels, and VAGUE's is not."""
 
 _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")

@@ -3,6 +3,7 @@
 import re
 
 from .lexicon import ERA, MONTH, UNIT, any_of, words
+from .patterns import DAY_AND_MONTH
 
 _LABEL = any_of(
     words(
@@ -43,6 +44,7 @@ _TIME_IN_NUMBERS = re.compile(
     r"|\d\d?/\d\d?(?: [\d:]+)?|\d\d?[-.]\d\d?[-.]\d\d|\d\d?,? \d{4}"
 )
 _WEAK_DATE = re.compile(r"\d\d?/\d\d?|\d[-.]\d\d?[-.]\d\d|\d\d[-.]\d[-.]\d\d|\d{3}|[3-9]\d{3}")
+_DAY_AND_MONTH = re.compile(rf"{DAY_AND_MONTH}\b")
 _BEFORE_ERA = re.compile(rf" ?(?:-|to|and) ?\d{{1,4}} ?{ERA}")
 _DATE_CUE = re.compile(
     r"(?:\b(?:on|in|at|since|until|till|from|by|to|and|of|before|after|around|between|dated?|due"
@@ -61,6 +63,7 @@ _NAME_CUE = re.compile(
 _BEFORE_NAME = re.compile(r" (?:[A-Z]|(?:and|or|said|says|who|[a-z]+ed)\b)")
 _AFTER_NAME = re.compile(r"[A-Z][a-z]+ $")
 _NOT_A_SEASON = re.compile(r"(?:a |the )?(?:spring|fall|quarter|second|half)")
+_OF_A_MEETING = re.compile(r" (?:of|from) (?:\d|.{0,30}\bmeeting)")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
 _TIME_PIECES = re.compile(
     rf"\d+(?:st|nd|rd|th|s)?|{MONTH}|{UNIT}|[ap]\.?m|mid|pre|post|early|late|present|era|old|end"
@@ -96,6 +99,8 @@ def is_impostor(text: str, folded: str, start: int, end: int) -> bool:
             return " " not in expression or not text[max(start - 40, 0) : end].islower()
         if expression.endswith("may") and _BEFORE_VERB.match(folded, end):
             return not _MONTH_CUE.search(folded, *before)
+    if expression in ("minutes", "the minutes") and _OF_A_MEETING.match(folded, end):
+        return True
     if _NOT_A_SEASON.fullmatch(expression) and folded.startswith(" of ", end):
         return not folded[end + 4 : end + 5].isdigit()
     return expression.isalpha() and bool(_AFTER_TITLE.search(folded, *before))
@@ -159,7 +164,8 @@ def _is_other_number(text: str, folded: str, start: int, end: int) -> bool:
         return True
     if _WEAK_DATE.fullmatch(expression) and not _BEFORE_ERA.match(folded, end):
         is_fraction = expression == "24/7" or folded.startswith(" of ", end)
-        if is_fraction or not _DATE_CUE.search(folded, *before):
+        is_cued = _DATE_CUE.search(folded, *before) or _DAY_AND_MONTH.match(folded, start)
+        if is_fraction or not is_cued:
             return True
     if ":" in expression and _AFTER_SCRIPTURE.search(folded, *before):
         return True

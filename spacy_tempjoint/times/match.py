@@ -30,6 +30,7 @@ _WEEKDAY_BEFORE = re.compile(rf"\b{WEEKDAY}\.?,? {{1,2}}$")
 _STEP_BEFORE = re.compile(r"(?<!the )\b(?:last|next|this) $")
 _JOINER = re.compile(r"\.?,?\s{0,2}(?:(?:at|on|@|of|in)\s(?:the )?)?|:|\s?-\s")
 
+_MILITARY_AFTER_AT = re.compile(r"at 0\d[0-5]\d")
 _HAS_TIME_WORD = re.compile(r"\b(?:times?|era|period|season|date|anniversary|eve|ramadan)\b")
 
 
@@ -168,7 +169,8 @@ def _can_be_time(folded: str, spans: list[TimeSpan], i: int) -> bool:
     span = spans[i]
     value = _parsed(folded, span)
     if value is None:
-        return bool(_HAS_TIME_WORD.search(folded, span.start, span.end))
+        is_clock = _MILITARY_AFTER_AT.fullmatch(folded, max(span.start - 3, 0), span.end)
+        return bool(is_clock or _HAS_TIME_WORD.search(folded, span.start, span.end))
     if not isinstance(value, Point):
         return True
     is_ordinal = value == Point(day=value.day)

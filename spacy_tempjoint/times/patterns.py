@@ -49,6 +49,12 @@ _LENGTH_END = (
 )
 _COUNTED = rf"{_AND_A_HALF}{GAP}(?:(?:business|working|calendar) )?(?:{_UNIT}s?|{_SHORT_UNIT})\b"
 
+# No score or fraction is out of these numbers, as they are out of 10, 15, 16, 20, 25 and 30.
+_ODD_DAY = r"(?:1[34789]|2[1-46-9]|31)"
+DAY_AND_MONTH = (
+    rf"(?!24/7)(?:(?:0?[1-9]|1[012])/{_ODD_DAY}|{_ODD_DAY}/(?:0?[1-9]|1[12]))"
+    r"(?![/%]|\.\d| of | [a-z]{3,}s\b| people| men| women| children)"
+)
 _FROM_DIGIT = (
     rf"{YEAR}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?:t\d\d(?::\d\d){{1,2}}(?:[.,]\d{{1,9}})?"
     rf"(?:z|{_UTC_OFFSET})?)?",
@@ -73,6 +79,8 @@ _FROM_DIGIT = (
     rf"\d\d?{NTH}[ -]century(?: {_ERA})?",
     rf"(?:0[1-9]|1[012])/{YEAR}",
     rf"{YEAR}-(?:0[1-9]|1[012])(?P<month_needs_cue>)",
+    DAY_AND_MONTH,
+    r"0\d[0-5]\d(?P<after_at>)",
     rf"{_COUNT}{_COUNTED}{_LENGTH_END}",
     rf"{YEAR}(?P<year>)",
 )
@@ -132,6 +140,7 @@ _DATE_CUE = re.compile(r"\b(?:on|dated?|since|until|from|by|dob|due|born):? $|(?
 _NAME_CUE = re.compile(r"\b(?:in|since|until|during|early|late|mid|last|next|end of)[ -]$")
 _HOLIDAY_CUE = re.compile(r"\b(?:on|at|since|until|before|after|by|last|next|this) $")
 _COUNTED_NOUN = re.compile(r" (?!(?:was|has|his|its|this|as|is|thus)\b)(?:[a-z]+s|people|men)\b")
+_MORE_DIGITS = re.compile(r"[ .-]\d")
 _NEXT_NAME = re.compile(r" [A-Z][a-z]|'s|’s")
 _AFTER_ARTICLE = re.compile(r"\b(?:the|his|her|its|their|my|our|your|'s)\s$")
 
@@ -189,6 +198,8 @@ def _has_support(text: str, folded: str, match: re.Match[str]) -> bool:
             return bool(_DATE_CUE.search(folded, *before) or _YEAR_CUE.search(folded, *before))
         case "needs_cue":
             return bool(_DATE_CUE.search(folded, *before))
+        case "after_at":
+            return folded.endswith(" at ", 0, start) and not _MORE_DIGITS.match(folded, end)
         case "holiday":
             return bool(_HOLIDAY_CUE.search(folded, *before) and not _NEXT_NAME.match(text, end))
         case "stepped":

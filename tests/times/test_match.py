@@ -36,6 +36,9 @@ def repaired(marked):
         ("the {2008-09 season}", ["2008", "09"]),
         ("{twenty-one days}", ["twenty-one days"]),
         ("seen on {3/14}", ["3/14"]),
+        ("presented to ED 8/{19} after a fall, home 23/8.", ["8/19", "23/8"]),
+        ("REPORTED AT 0340 BY PHONE", ["0340"]),
+        ("{Minutes} of the board meeting", []),
         ("It ended in {August}.\n\n{1972} began", ["August", "1972"]),
         ("İİ on 4\xa0May 2020", ["4\xa0May 2020"]),
         ("x\n14/10/2021: filed", ["14/10/2021"]),
@@ -49,6 +52,7 @@ def test_boundaries_are_repaired(marked, expected):
     "marked",
     [
         "pain {7/10}, rated it {8/10}, {24/7} care, {1/2} tablet, on {2/3} of ballots",
+        "GCS 12/15, a 3/16 inch bolt, 4/17 patients, 9/13 of them, ring at 0800 123 456",
         "They won {3-1} and then {10-12}; score {21:15}",
         "Python {3.11}, version {3.11.12}, Windows {2000}, room {1912}, section {2019}",
         "Call {555-0199}, {020} {7946} {0958} or 1-800-555-{1999}",
