@@ -35,11 +35,13 @@ class Normalizer(Pipe):
             sheet["timexes"] = [time_row(TimeSpan(*span, "DATE")) for span in given]
         require(doc, self.name, {"timexes": "tempjoint_times"})
         times, analysis = sheet["timexes"], sheet.analysis
+        directions, guessed = _directions(analysis, times)
         readings = normalize(
             analysis.text if analysis else doc.text,
             [TimeSpan(time["start"], time["end"], time["type"]) for time in times],
             dct=sheet["dct"],
-            directions=_directions(analysis, times),
+            directions=directions,
+            guessed=guessed,
             date_order=self.date_order,
         )
         sheet["timexes"] = [t | _row(reading) for t, reading in zip(times, readings, strict=True)]
@@ -60,12 +62,13 @@ def _row(reading: Reading) -> Row:
     }
 
 
-def _directions(analysis: Analysis | None, times: list[Row]) -> list[str | None]:
+def _directions(analysis: Analysis | None, times: list[Row]) -> tuple[list[Any], list[int]]:
     """Past or future for each time: that of an event it dates, a tensed verb if possible, or else,
-    as for a deadline, of the nearest event in its sentence that shows one."""
+    as for a deadline, of the nearest event in its sentence that shows one. Then the times for
+    which it is the latter."""
     directions: list[Any] = [None] * len(times)
     if analysis is None or analysis.datings is None:
-        return directions
+        return directions, []
     pairs, probabilities = analysis.datings
     best = [np.inf] * len(times)
     for (i, j), probability in zip(pairs.tolist(), probabilities.tolist(), strict=True):
@@ -80,7 +83,7 @@ def _directions(analysis: Analysis | None, times: list[Row]) -> list[str | None]
             continue
         if cost < best[j] and (direction := _direction(event)):
             best[j], directions[j] = cost, direction
-    return directions
+    return directions, [j for j, cost in enumerate(best) if directions[j] and cost >= 0]
 
 
 def _direction(event: Row) -> str | None:

@@ -40,6 +40,7 @@ class Context:
     """What the text around a point says about it."""
 
     direction: str | None = None
+    is_guess: bool = False  # the direction is that of an event which the time does not date
     follows_story: bool = False  # a missing year is the story's, not the document's
     is_aside: bool = False  # the story does not move to it, as in "the 1990 law"
     ends_range: bool = False
@@ -186,6 +187,6 @@ def read_contexts(
         ends_range = ends_range and joins_range(folded, spans[i - 1], span)
         is_aside = contexts[-1].is_aside if ends_range else story.is_aside(span, point, upcoming[i])
         follows_story = story.governs(span, point, direction)
-        contexts.append(Context(direction, follows_story, is_aside, ends_range, upcoming[i]))
+        contexts.append(Context(direction, False, follows_story, is_aside, ends_range, upcoming[i]))
         story.note(span, point, contexts[-1])
     return contexts

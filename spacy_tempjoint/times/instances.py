@@ -95,13 +95,15 @@ def in_story(
 
 
 def near_document(
-    instances: list[Period], now: Period, point: Point, direction: str | None
+    instances: list[Period], now: Period, point: Point, direction: str | None, is_guess: bool
 ) -> Period:
     """The instance that holds the document's date, or the nearest on the side of the tense."""
     is_weekday = cycle_of(point) == "week"
     weights: tuple[float, float]  # of each second ahead, and of each second behind
     # A day within a fortnight outweighs the tense, as in "was told to leave by 14 January".
     strictness = 25 if point.day and point.month else 1000
+    if is_guess and not is_weekday:
+        strictness = 3
     if point.step and not is_weekday and point.year_part != "WI":  # "this May"
         weights = {"future": (1, 3), "past": (3, 1)}.get(direction or "", (1, 1))
         this_year = min(instances, key=lambda period: abs(period.year - now.year))

@@ -19,6 +19,7 @@ _EDGES = re.compile(
     re.DOTALL,
 )
 _SIGNAL = re.compile(r" (?:before|after|prior)$")
+_REST_OF_NUMBER = re.compile(r"(?<=ty)-(?:one|two|three|four|five|six|seven|eight|nine)\b")
 _NEXT_WORD = re.compile(r"\s+(?!and\b|but\b|that\b)\w")
 _DAY_CUE = re.compile(r"\b(?:on|by|until|till|since|from|before|after) (?:the )?$")
 _LEAD_IN = re.compile(
@@ -76,6 +77,8 @@ def _trim(folded: str, span: TimeSpan) -> TimeSpan | None:
     signal = _SIGNAL.search(folded, start, end)
     if signal and _NEXT_WORD.match(folded, end):
         end = signal.start()
+    if last_digit := _REST_OF_NUMBER.match(folded, end):
+        end = last_digit.end()
     return TimeSpan(start, end, span.type) if start < end else None
 
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -58,11 +58,13 @@ def normalize(
     dct: str | None,
     directions: Sequence[str | None],
     date_order: str = "auto",
+    guessed: Collection[int] = (),
 ) -> list[Reading]:
     """One Reading for each span, which must be in reading order.
 
     `dct` comes from `parse_document_date`. `directions` holds "past", "future" or None for each
-    span, from the tense of the event that it dates.
+    span, from the tense of the event that it dates. For the spans in `guessed` it is only that of
+    an event nearby, which a near month or day outweighs.
     """
     check_date_order(date_order)
     folded = fold(text)
@@ -86,6 +88,8 @@ def normalize(
     now, document_zone = _document_time(dct)
     resolver = Resolver(now)
     contexts = read_contexts(folded, spans, parsed, directions, now)
+    for i in guessed:
+        contexts[i] = replace(contexts[i], is_guess=True)
     readings = []
     for span, value, context in zip(spans, parsed, contexts, strict=True):
         if isinstance(value, Point) and value.number is None:

@@ -191,6 +191,8 @@ def _offset(text: str, mod: str | None) -> Parsed | None:
     if amounts[0].size is None:
         if rest and word in ("before", "after", "from") and rest not in ("now", "that"):
             return Duration(amounts, mod)
+        if origin == "story" and sign > 0:  # "Days later" need not lie in the writer's future.
+            return Reading("DATE", "XXXX-XX-XX")
         return Reading("DATE", "PAST_REF" if sign < 0 else "FUTURE_REF")
     unit = None
     named = parse_point(rest, None) if rest else None

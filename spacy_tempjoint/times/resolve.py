@@ -253,7 +253,7 @@ class Resolver:
         elif is_told:
             chosen = in_story(instances, anchor, cycle, context.upcoming)
         else:
-            chosen = near_document(instances, anchor, point, context.direction)
+            chosen = near_document(instances, anchor, point, context.direction, context.is_guess)
         if anchor.frame != CALENDAR and abs(chosen.begin - anchor.begin) > 0.6 * LENGTHS[cycle]:
             return self._undated(point, cycle)
         return chosen

@@ -34,6 +34,7 @@ def repaired(marked):
         ("{9:00-17:00}", ["9:00", "17:00"]),
         ("{Q1-Q3 2021}", ["Q1", "Q3 2021"]),
         ("the {2008-09 season}", ["2008", "09"]),
+        ("in {nineteen ninety}-six", ["nineteen ninety-six"]),
         ("{twenty-one days}", ["twenty-one days"]),
         ("seen on {3/14}", ["3/14"]),
         ("presented to ED 8/{19} after a fall, home 23/8.", ["8/19", "23/8"]),

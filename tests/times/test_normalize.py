@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from spacy_tempjoint.times import document_reading, normalize, reconcile
+from spacy_tempjoint.times import TimeSpan, document_reading, normalize, reconcile
 
 
 def read(text, dct=None, **options):
@@ -129,3 +129,10 @@ def test_holidays_is_imported_only_for_a_holiday():
         "assert parse('Thanksgiving 2020') == '2020-11-26'"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(("guessed", "value"), [((), "2021-11"), ((0,), "2022-11")])
+def test_a_near_month_outweighs_a_guessed_tense(guessed, value):
+    spans = [TimeSpan(0, 8, "DATE")]
+    readings = normalize("November", spans, dct="2022-10-27", directions=["past"], guessed=guessed)
+    assert readings[0].value == value
