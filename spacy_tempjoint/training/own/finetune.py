@@ -77,6 +77,8 @@ def finetune(
 
 
 def _starting_point(model: str) -> tuple[Path, int]:
+    if model == "large":
+        raise ValueError("Fine-tuning starts from the small model or from a folder of your own.")
     component: Any = spacy.blank("en").create_pipe("tempjoint", config={"model": model})
     components = component.pipeline.config.interpolate()["components"]
     if ENCODER_FOLDER not in components:
