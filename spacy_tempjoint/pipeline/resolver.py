@@ -32,7 +32,7 @@ VAGUE_WEIGHT = 0.5
 """Between two events, the belief in an order is split over two labels, and VAGUE's is not."""
 
 _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")
-_OUTSIDE = [LABELS.index("BEFORE"), LABELS.index("AFTER")]
+_OUTSIDE = np.array([LABELS.index("BEFORE"), LABELS.index("AFTER")])
 
 
 class Resolver(Pipe):
