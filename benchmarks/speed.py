@@ -18,6 +18,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +27,7 @@ import spacy
 import workloads
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import minibatch
 from workloads import Texts
 
 from spacy_tempjoint import Fluent, make_doc
@@ -34,6 +36,7 @@ from spacy_tempjoint.formats.writing import FORMATS, encode
 Row = Sequence[str]
 PARTS = ("pipeline", "rivals", "start", "command", "scale", "hard")
 N_FOR_SLOW_RIVALS = 10
+N_TURNS = 10
 
 
 def seconds(work: Callable, *arguments: object) -> float:
@@ -65,9 +68,12 @@ def call_each(nlp: Language, texts: Texts) -> None:
 
 
 def beside_web_sm(ours: Language, web_sm: Language, texts: Texts) -> dict[str, str]:
-    piped, piped_sm, each, each_sm = (
-        seconds(run, nlp, texts) for run in (pipe, call_each) for nlp in (ours, web_sm)
-    )
+    """The two take turns on parts of the texts, so that a busy moment slows both."""
+    turns = [
+        [seconds(run, nlp, part) for run in (pipe, call_each) for nlp in (ours, web_sm)]
+        for part in minibatch(texts, -(-len(texts) // N_TURNS))
+    ]
+    piped, piped_sm, each, each_sm = map(sum, zip(*turns, strict=True))
     n_tokens = sum(len(ours.make_doc(text)) for text, _ in texts)
     return {
         "`nlp.pipe`, tokens a second": f"{n_tokens / piped:,.0f}",
@@ -133,6 +139,7 @@ def pipeline_table(ours: Language, news: Texts, n_articles: int) -> None:
         "Chronology, 1,000 entries": [(workloads.chronology(1000), None)],
         "Book, 200,000 characters": [(workloads.book(news[n_articles:], 200_000), None)],
     }
+    import_module("pulp")  # The first hard document would otherwise pay for it.
     call_each(web_sm, news[-5:])
     stages(ours, news[-5:])
     columns = [beside_web_sm(ours, web_sm, texts) | stages(ours, texts) for texts in loads.values()]
@@ -191,7 +198,8 @@ def main() -> None:
             "hard": processes.hard_input(news),
         }
         chosen = (row for name, rows in parts.items() if name in options.only for row in rows)
-        print_table(["Run", "Result"], chosen)
+        if parts.keys() & options.only:
+            print_table(["Run", "Result"], chosen)
 
 
 if __name__ == "__main__":

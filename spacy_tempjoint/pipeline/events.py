@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
 
 CANDIDATE_THRESHOLD = 0.45
 """Words at least this likely to be events go on to the resolver, which has the last word."""
+
+_DENIAL = re.compile(
+    r"n['’]t\b|w/o|r/o|\b(?:no|not|nor|non|none|nil|neg|n[eo]ver|neither|nobody|nothing|nowhere"
+    r"|cannot|(?:di|do|ca|wo|was|has)(?:d|es)?nt|without|instead|rather|before|yet|off|out|free|un\w+|negativ\w+"
+    r"|(?:fail|den[iy]|refus|declin|forg[eo]t|neglect|omit|miss|cancel|avoid|avert|prevent|abandon"
+    r"|reject|stop|block|skip|lack|scrap|dismiss|abort|foil|escap|spar|ba[nr])\w*)\b",
+    re.IGNORECASE,
+)
 
 
 def _event_probabilities(scores: Floats, scheme: str) -> Floats:
@@ -95,6 +104,7 @@ class EventTagger(Head):
             order = np.argsort(words, kind="stable")
             words, events = words[order], [events[i] for i in order]
         add_phrases(analysis.text, layout, words, events)
+        _withdraw_stray_negations(analysis.text, events, scores[words])
         analysis.events, analysis.event_words = events, words
         analysis.event_scores = scores
         analysis.events_are_given = proposed is not None
@@ -124,6 +134,17 @@ def tags_at(doc: Doc, characters: Any) -> list[str]:
     """The part of speech of the token at each offset."""
     tokens = np.searchsorted([token.idx for token in doc], characters, "right") - 1
     return [doc[i].tag_ for i in tokens.tolist()]
+
+
+def _withdraw_stray_negations(text: str, events: list[Row], scores: Floats) -> None:
+    """The encoder can carry a negation over from the next sentence."""
+    for event, row in zip(events, scores, strict=True):
+        if event["status"] == "negated" and not _DENIAL.search(text, *event["sentence"]):
+            beliefs = dict(
+                zip(EVENT_ATTRIBUTES["status"], row[EVENT_COLUMNS["status"]], strict=True)
+            )
+            del beliefs["negated"]
+            event |= {"polarity": "POS", "status": max(beliefs, key=beliefs.__getitem__)}
 
 
 def _event_rows(spans: Iterable[tuple[int, int]], beliefs: Any, scores: Floats) -> list[Row]:

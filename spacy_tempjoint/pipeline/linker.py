@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 
 DATING_TYPES = ("DATE", "TIME")
 DATING_THRESHOLD = 0.5
+_ADVERBIAL = re.compile(r"the\s+(?:next|following)\s+\w+|.*\slater", re.IGNORECASE | re.DOTALL)
+_PREPOSITION = re.compile(r"\b(?:for|to|until|till|by|before|after|of|about|from)\s+$", re.I)
+_LEAST_FOR_ADVERBIAL = 0.1
+_ADVERBIAL_BELIEF = 0.7
 
 
 def time_mentions(layout: Layout, times: list[Row]) -> Ints:
@@ -33,6 +38,13 @@ def write_datings(doc: Doc, analysis: Analysis, pairs: Ints, probabilities: Floa
     likely = np.flatnonzero(probabilities >= DATING_THRESHOLD)
     for event, time in pairs[likely[np.argsort(probabilities[likely])]].tolist():
         analysis.events[event]["time"] = time
+
+
+def _is_adverbial(text: str, time: Row) -> bool:
+    """A bare "the next day" or "a week later" is only said to date something in its sentence."""
+    start, end = time["start"], time["end"]
+    is_bare = not _PREPOSITION.search(text, max(start - 10, 0), start)
+    return is_bare and bool(_ADVERBIAL.fullmatch(text, start, end))
 
 
 class Linker(Head):
@@ -56,6 +68,12 @@ class Linker(Head):
         layout = analysis.layout
         time_words = time_mentions(layout, edit_sheet(doc)["timexes"])[times, 0]
         is_own = layout.sentences[analysis.event_words][events] == layout.sentences[time_words]
+        for j, time in enumerate(edit_sheet(doc)["timexes"]):
+            if _is_adverbial(analysis.text, time):
+                own = np.flatnonzero(times == j)
+                own = own[is_own[own] & (probabilities[own] >= _LEAST_FOR_ADVERBIAL)]
+                best = own[np.argsort(-probabilities[own])[:1]]
+                probabilities[best] = np.maximum(probabilities[best], _ADVERBIAL_BELIEF)
         has_own = np.isin(events, events[is_own & (probabilities >= DATING_THRESHOLD)])
         write_datings(doc, analysis, proposed, probabilities * (is_own | ~has_own))
 

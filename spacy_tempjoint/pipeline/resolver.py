@@ -22,8 +22,8 @@ SETTLED_EVENT = 0.55
 """An event candidate at least this likely is kept, whatever its pairs say."""
 EVENT_WEIGHT = 15.0
 """Han et al.'s C_E. An event has many pairs, and should not be outvoted by them."""
-DATING_WEIGHT = 6.0
-"""A date stated for an event outweighs the guesses that contradict it."""
+DATING_WEIGHT = 40.0
+"""A date stated for an event outweighs the dozens of guesses that can contradict it."""
 SAME_DAY_WEIGHT = 0.05
 """Where the text mentions the document's own day, "before the document" may mean that morning."""
 ABSTAIN = {"event": 0.2, "event_apart": 0.35, "time": 0.7, "time_apart": 0.95, "document_date": 0.5}

@@ -57,6 +57,17 @@ def test_an_event_before_one_of_friday_may_have_happened_on_friday():
     assert by_text(doc)["flooded"].latest == np.datetime64("2023-06-10")
 
 
+def test_a_stated_date_outweighs_guesses_about_the_next_paragraph():
+    doc = extract(
+        "The roof fell on Monday after snow piled up. Crews cleared the site the next day.\n\n"
+        "Surveyors checked the roof on 6 May 2019 and warned of rot. The owner did not fix it.",
+        "2024-03-15",
+    )
+    events = by_text(doc)
+    assert events["cleared"].time.value == "2024-03-12"
+    assert [event.text for event in doc._.events if event.status == "negated"] == ["fix"]
+
+
 def test_without_a_document_date_nothing_is_invented():
     doc = extract("She will leave tomorrow. He arrived yesterday.")
     tomorrow, yesterday = doc._.timexes
