@@ -12,6 +12,8 @@ import numpy as np
 from .endpoints import group_by
 from .reachability import Reachability
 
+_CLOSENESS = 0.1
+
 
 def follow_dates(
     nodes: Sequence[int],
@@ -21,13 +23,15 @@ def follow_dates(
 ) -> list[float]:
     """Deal the places of the dated nodes out again by date, and move their neighbours with them.
 
-    An undated node moves as far as the dated one that is the fewest links away.
+    An undated node moves as far as the dated one that is the fewest links away. One that is
+    linked to dated nodes goes with the nearest in the text, and if it is the earlier, as a cause
+    is, it stays close to it.
     """
     dated = [i for i, node in enumerate(nodes) if node in dates]
     by_date = sorted(dated, key=lambda i: (dates[nodes[i]], places[i]))
     dealt = sorted(places[i] for i in dated)
     shifts = {i: place - places[i] for i, place in zip(by_date, dealt, strict=True)}
-    if not any(shifts.values()):
+    if len(dated) < 2:
         return list(places)
     index = np.full(max(pairs.max(initial=0), max(nodes)) + 1, -1)
     index[list(nodes)] = np.arange(len(nodes))
@@ -41,7 +45,14 @@ def follow_dates(
             if other not in shifts:
                 shifts[other] = shifts[current]
                 queue.append(other)
-    return [place + shifts.get(i, 0) for i, place in enumerate(places)]
+    moved = [place + shifts.get(i, 0) for i, place in enumerate(places)]
+    for i, node in enumerate(nodes):
+        anchors = [other for other in neighbours[i] if nodes[other] in dates]
+        if anchors and node not in dates:
+            _, anchor = min((abs(nodes[other] - node), other) for other in anchors)
+            lead = places[i] - places[anchor]
+            moved[i] = moved[anchor] + (lead if lead > 0 else lead * _CLOSENESS)
+    return moved
 
 
 def sort_starts(graph: Reachability, ends: list[list[int]], places: Sequence[float]) -> list[int]:
