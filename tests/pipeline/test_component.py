@@ -95,7 +95,9 @@ def test_joined_docs_keep_their_results_and_share_the_calendar(nlp, doc):
     assert repr(joined._.fluents[0]) == repr(doc._.fluents[0])
     events = {event.text: event for event in joined._.events}
     assert joined._.timeline.relation(events["joined"], events["flooded"]) == "BEFORE"
-    assert repr(nlp(joined)._.fluents[0]) == repr(doc._.fluents[0])
+    (fluent,) = nlp(joined)._.fluents
+    assert (fluent.subject.text, fluent.object.text) == ("Ada Maria Fenn", "Tolman Press")
+    assert (fluent.relation, fluent.start.value) == ("employer", "1994")
 
 
 def test_a_span_as_a_doc_keeps_what_lies_in_it(doc):
