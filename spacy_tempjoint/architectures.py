@@ -7,7 +7,8 @@ from spacy.util import registry
 from thinc.api import Model
 
 from .labels import EVENT_COLUMNS, FLUENT_LABELS, PAIR_COLUMNS, TIME_TAGS
-from .models.heads import build_head, build_tuple_scorer, build_word_scorer
+from .models.heads import build_head
+from .models.scorers import build_tuple_scorer, build_word_scorer
 
 
 def _n_outputs(columns: dict[str, slice]) -> int:
@@ -26,10 +27,14 @@ def _torch_module(name: str) -> Any:
 
 @registry.architectures("spacy-tempjoint.WindowTransformer.v1")
 def window_transformer(
-    name: str, window_pieces: int = 144, transformer_config: dict | None = None
+    name: str,
+    window_pieces: int = 144,
+    transformer_config: dict | None = None,
+    most_layers: int | None = None,
+    most_neurons: int | None = None,
 ) -> Model:
     return _torch_module("transformer").build_window_transformer(
-        name, window_pieces, transformer_config or {}
+        name, window_pieces, transformer_config or {}, most_layers, most_neurons
     )
 
 

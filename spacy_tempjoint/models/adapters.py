@@ -15,20 +15,18 @@ import safetensors.torch
 import torch
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_shim import HFShim
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 from tokenizers import Regex, normalizers
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from .transformer import build_window_transformer, has_bf16
+from .transformer import attention_for, best_device, build_window_transformer, has_bf16
 
 _ADAPTER_SCALE = 2.0
 _SETTINGS: dict[str, Any] = {
     "add_pooling_layer": False,
     "hidden_dropout_prob": 0.0,
     "attention_probs_dropout_prob": 0.0,
-    # On a CPU, in windows this short, it is over twice as fast as torch's fused attention.
-    "attn_implementation": "eager",
 }
 
 
@@ -77,10 +75,13 @@ def _quietly() -> Iterator[None]:
 
 
 def _load(name: str, rank: int) -> HFObjects:
+    device = best_device()
     try:
         with _quietly():
             tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-            transformer = AutoModel.from_pretrained(name, **_SETTINGS)
+            transformer = AutoModel.from_pretrained(
+                name, attn_implementation=attention_for(device), **_SETTINGS
+            )
     except (OSError, ValueError) as error:
         raise OSError(
             f"The base encoder {name!r} could not be loaded from a folder or from the Hugging Face "
@@ -90,7 +91,6 @@ def _load(name: str, rank: int) -> HFObjects:
     # Byte-level pieces would tell a wrapped line from a space.
     tokenizer.backend_tokenizer.normalizer = normalizers.Replace(Regex(r"\s+"), " ")
     transformer.requires_grad_(False)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     for parent in list(transformer.encoder.modules()):
         for key, layer in list(parent.named_children()):
             if isinstance(layer, torch.nn.Linear):
@@ -103,6 +103,17 @@ class _AdapterShim(HFShim):
     def __init__(self, load: Callable[[], HFObjects]) -> None:
         super().__init__(HFObjects(None, None, None))
         self.load = load
+        self.adam: torch.optim.AdamW | None = None
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """One fused step. Thinc's takes each tensor in turn, and on a GPU it needs CuPy."""
+        adapters = list(self._adapters().values())
+        self.adam = self.adam or torch.optim.AdamW(adapters, fused=True)
+        self.adam.param_groups[0] |= {"lr": optimizer.learn_rate, "weight_decay": optimizer.L2}
+        if optimizer.grad_clip:
+            torch.nn.utils.clip_grad_norm_(adapters, optimizer.grad_clip)
+        self.adam.step()
+        self.adam.zero_grad()
 
     def _adapters(self) -> dict[str, torch.Tensor]:
         named = self._model.named_parameters() if self._model is not None else ()
@@ -115,7 +126,7 @@ class _AdapterShim(HFShim):
     def from_bytes(self, data: bytes) -> _AdapterShim:
         if stored := safetensors.torch.load(data):
             self._hfmodel = self.load()
-            self._model = self._hfmodel.transformer
+            self._model, self.adam = self._hfmodel.transformer, None
             shapes = {name: weight.shape for name, weight in self._adapters().items()}
             if shapes != {name: weight.shape for name, weight in stored.items()}:
                 raise ValueError(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +29,27 @@ from .heads import Floats
 from .layout import Ints, prepare_tokenizer
 from .onnx_encoder import ENCODER_FOLDER
 
+Packed = tuple[Ints, Ints, Ints, Ints]
+
 _PIECES_AT_ONCE = 4096
+_PIECES_AT_ONCE_ON_GPU = 32768
 
 
-def build_window_transformer(name: str, window_pieces: int, config: dict[str, Any]) -> Model:
+def build_window_transformer(
+    name: str,
+    window_pieces: int,
+    config: dict[str, Any],
+    most_layers: int | None = None,
+    most_neurons: int | None = None,
+) -> Model:
     """Run a Hugging Face encoder over the windows of `lay_out`.
 
-    `name` is a model on the hub, a folder with one, or an exported pipeline to go on from.
+    `name` is a model on the hub, a folder with one, or an exported pipeline to go on from. It is
+    cut down to `most_layers`, each with `most_neurons` in its feed-forward part.
     """
     model = TransformerModel(name, _no_spans, {}, dict(config))
     model._func = _forward
-    model.init = _init
+    model.init = partial(_init, most_layers, most_neurons)
     model.attrs["window_pieces"] = window_pieces
     return model
 
@@ -47,7 +58,9 @@ def _no_spans(docs: list[Doc]) -> list:
     raise NotImplementedError("windows are cut by word pieces, not by a span getter")
 
 
-def _init(model: Any, X: Any = None, Y: Any = None) -> None:
+def _init(
+    most_layers: int | None, most_neurons: int | None, model: Any, X: Any = None, Y: Any = None
+) -> None:
     if model.attrs["has_transformer"]:
         return
     name, config = model.attrs["name"], model._init_transformer_config
@@ -57,7 +70,24 @@ def _init(model: Any, X: Any = None, Y: Any = None) -> None:
         objects = load_quantized(Path(name) / ENCODER_FOLDER, config)
     else:
         objects = huggingface_from_pretrained(name, {}, config)
+    _prune(objects.transformer, most_layers, most_neurons)
     model.attrs["set_transformer"](model, objects)
+
+
+def _prune(transformer: Any, most_layers: int | None, most_neurons: int | None) -> None:
+    """Keep the lowest layers, and in each the neurons with the largest weights."""
+    config = transformer.config
+    if most_layers and most_layers < config.num_hidden_layers:
+        config.num_hidden_layers = most_layers
+        del transformer.encoder.layer[most_layers:]
+    if most_neurons and most_neurons < config.intermediate_size:
+        config.intermediate_size = most_neurons
+        for layer in transformer.encoder.layer:
+            widen, narrow = layer.intermediate.dense, layer.output.dense
+            kept = (widen.weight.norm(dim=1) * narrow.weight.norm(dim=0)).topk(most_neurons).indices
+            widen.weight, widen.bias, narrow.weight = map(
+                torch.nn.Parameter, (widen.weight[kept], widen.bias[kept], narrow.weight[:, kept])
+            )
 
 
 class _Batch(FullTransformerBatch):
@@ -119,6 +149,15 @@ def torch_threads(n_threads: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def attention_for(device: torch.device) -> str:
+    """On a CPU, in windows this short, plain attention is over twice as fast as the fused kind."""
+    return "eager" if device.type == "cpu" else "sdpa"
+
+
 def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
@@ -129,15 +168,21 @@ def encode_windows(transformer: Any, windows: list[Ints], is_train: bool) -> tor
     """The vectors of all windows, end to end."""
     if not windows:
         return torch.zeros((0, transformer.config.hidden_size))
-    transformer.train(is_train)
-    # Most pieces never occur in training: frozen, they stay comparable with those that do.
+    # Most pieces are not in labelled text: frozen, they stay comparable with those that are.
     transformer.get_input_embeddings().requires_grad_(False)
-    ids, segments, positions, slots = _pack(windows)
+    return encode_packed(transformer, pack(windows), is_train)
+
+
+def encode_packed(transformer: Any, packed: Packed, is_train: bool) -> torch.Tensor:
+    if transformer.training != is_train:
+        transformer.train(is_train)
+    ids, segments, positions, slots = packed
     first_position = getattr(transformer.embeddings, "padding_idx", -1) + 1
     device = transformer.device
     is_stored_in_bf16 = any(weight.dtype == torch.bfloat16 for weight in transformer.parameters())
     in_bf16 = is_stored_in_bf16 or is_train and has_bf16(device)
-    n_lines = max(1, _PIECES_AT_ONCE // ids.shape[1])
+    at_once = _PIECES_AT_ONCE if device.type == "cpu" else _PIECES_AT_ONCE_ON_GPU
+    n_lines = max(1, at_once // ids.shape[1])
     parts = (
         torch.from_numpy(array).to(device).split(n_lines) for array in (ids, segments, positions)
     )
@@ -151,7 +196,8 @@ def encode_windows(transformer: Any, windows: list[Ints], is_train: bool) -> tor
             ).last_hidden_state
             for part_ids, part_segments, part_positions in zip(*parts, strict=True)
         ]
-        return torch.cat(outputs).flatten(0, 1)[torch.from_numpy(slots)].float()
+        rows = torch.cat(outputs).flatten(0, 1)
+        return rows.index_select(0, torch.from_numpy(slots).to(device)).float()
 
 
 def _mask(segments: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
@@ -160,7 +206,7 @@ def _mask(segments: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
     return is_apart.to(dtype) * torch.finfo(dtype).min
 
 
-def _pack(windows: list[Ints]) -> tuple[Ints, Ints, Ints, Ints]:
+def pack(windows: list[Ints]) -> Packed:
     """Put several short windows on a line, since padding costs as much as text.
 
     Returns, for the lines, the piece ids, the window of each piece and its position in that

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -19,9 +19,6 @@ from ..models.layout import Ints, Layout
 from ..sheet import Analysis, Row, edit_sheet, missing_component
 from .head import Head, Proposal, Teacher, given_spans
 from .phrases import add_phrases
-
-if TYPE_CHECKING:
-    from ..training.losses import Lesson
 
 CANDIDATE_THRESHOLD = 0.45
 """Words at least this likely to be events go on to the resolver, which has the last word."""
@@ -42,6 +39,8 @@ def _event_probabilities(scores: Floats, scheme: str) -> Floats:
 
 class EventTagger(Head):
     """Sets `doc._.events`: one word each, with TimeML's attributes, a status and a rank."""
+
+    subject = "events"
 
     def __init__(
         self,
@@ -111,11 +110,6 @@ class EventTagger(Head):
         sheet = edit_sheet(doc)
         sheet["scheme"] = self.scheme
         sheet["events"] = [event for event in events if event["score"] >= 0.5]
-
-    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
-        from ..training.lessons import event_lesson
-
-        return event_lesson(example, analysis.layout)
 
     def observe(self, doc: Doc, analysis: Analysis, scores: Floats) -> None:
         beliefs = [_event_probabilities(scores, scheme) for scheme in SCHEMES]

@@ -33,6 +33,9 @@ class Head(TrainablePipe):
     Documents are scored one at a time, so that a result does not depend on the batch.
     """
 
+    subject: str
+    """Names this head's lessons and its part of a teacher's scores."""
+
     needs: dict[str, str] = {}
     """Entries of the sheet that this component reads, and the factory that writes each."""
 
@@ -52,7 +55,10 @@ class Head(TrainablePipe):
 
     def lesson(self, example: Example, analysis: Analysis) -> Lesson:
         """The candidates of a training example that have labels, and those labels."""
-        raise NotImplementedError
+        from ..training.examples import gold_of
+        from ..training.lessons import LESSONS
+
+        return LESSONS[self.subject](gold_of(example), analysis)
 
     def observe(self, doc: Doc, analysis: Analysis, scores: Floats) -> None:
         """See the scores of a training step, to share them with later components."""
@@ -90,6 +96,8 @@ class Head(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        from ..training.losses import loss_and_gradient
+
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
@@ -105,12 +113,12 @@ class Head(TrainablePipe):
         scores, backprop = self.model.begin_update(
             (docs, [lesson.candidates for lesson in lessons])
         )
-        d_scores = np.zeros_like(scores)
+        loss, d_scores = loss_and_gradient(lessons, scores)
+        losses[self.name] += loss
         send = partial(backprop, d_scores)
         start = 0
         for doc, lesson, analysis in zip(docs, lessons, analyses, strict=True):
             part = slice(start, start + len(lesson.candidates.rows))
-            losses[self.name] += lesson.apply(scores[part], d_scores[part])
             self.observe(doc, analysis, scores[part])
             if lesson.left_open:
                 analysis.open_steps.append(OpenStep(scores[part], d_scores[part], send))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -16,9 +16,6 @@ from ..models.heads import Floats, softmax
 from ..models.layout import Ints, Layout
 from ..sheet import Analysis, Row, edit_sheet
 from .head import Head, Proposal
-
-if TYPE_CHECKING:
-    from ..training.losses import Lesson
 
 DATING_TYPES = ("DATE", "TIME")
 DATING_THRESHOLD = 0.5
@@ -50,6 +47,7 @@ def _is_adverbial(text: str, time: Row) -> bool:
 class Linker(Head):
     """Sets `event.time`. The resolver may narrow it, or withdraw it if it contradicts the rest."""
 
+    subject = "linker"
     needs = {"events": "tempjoint_events", "timexes": "tempjoint_times"}
 
     def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
@@ -77,11 +75,6 @@ class Linker(Head):
         has_own = np.isin(events, events[is_own & (probabilities >= DATING_THRESHOLD)])
         write_datings(doc, analysis, proposed, probabilities * (is_own | ~has_own))
 
-    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
-        from ..training.lessons import dating_lesson
-
-        return dating_lesson(example, analysis.layout)
-
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scoring import score_datings
 
@@ -94,6 +87,7 @@ class FluentLinker(Head):
     It reads the sentence and not the relation's name, so any name will do.
     """
 
+    subject = "fluents"
     needs = {"timexes": "tempjoint_times"}
 
     def __call__(self, doc: Doc) -> Doc:
@@ -123,11 +117,6 @@ class FluentLinker(Head):
                 best = FLUENT_LABELS[1 + probabilities[i, 1:].argmax()]
                 if (best == "duration") == (type_ == "DURATION"):
                     sheet["fluents"][fluent]["times"][best] = time
-
-    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
-        from ..training.lessons import fluent_lesson
-
-        return fluent_lesson(example, analysis.layout)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scoring import score_fluents

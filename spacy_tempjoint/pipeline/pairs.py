@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
-from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..labels import PAIR_COLUMNS
@@ -22,9 +21,6 @@ from ..sheet import Analysis, edit_sheet
 from .head import Head, Proposal, Teacher
 from .linker import time_mentions
 
-if TYPE_CHECKING:
-    from ..training.losses import Lesson
-
 
 class PairScorer(Head):
     """Scores the six labels and NONE, in the event tagger's scheme, for the resolver.
@@ -33,6 +29,7 @@ class PairScorer(Head):
     the document's date. MATRES has pairs of events only.
     """
 
+    subject = "pairs"
     needs = {"events": "tempjoint_events"}
 
     def __init__(
@@ -66,8 +63,3 @@ class PairScorer(Head):
 
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
         analysis.pairs = proposed, softmax(scores[:, PAIR_COLUMNS[edit_sheet(doc)["scheme"]]])
-
-    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
-        from ..training.lessons import pair_lesson
-
-        return pair_lesson(example, analysis)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -17,12 +17,11 @@ from ..sheet import Analysis, Row, edit_sheet
 from ..times import TimeSpan, reconcile
 from .head import Head, Proposal
 
-if TYPE_CHECKING:
-    from ..training.losses import Lesson
-
 
 class TimeTagger(Head):
     """Sets `doc._.timexes`, with spans and types. Patterns add rigid formats such as 18:30."""
+
+    subject = "times"
 
     def propose(self, doc: Doc, analysis: Analysis) -> Proposal:
         return None, describe_words(analysis.layout)
@@ -30,11 +29,6 @@ class TimeTagger(Head):
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
         spans = reconcile(analysis.text, decode_times(analysis.layout, softmax(scores)))
         edit_sheet(doc)["timexes"] = [time_row(span) for span in spans]
-
-    def lesson(self, example: Example, analysis: Analysis) -> Lesson:
-        from ..training.lessons import time_lesson
-
-        return time_lesson(example, analysis.layout)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scoring import score_times

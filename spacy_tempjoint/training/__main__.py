@@ -25,15 +25,37 @@ def convert(passages: Path, output: Path, corpora: str = "", generated: int = 30
 
 @app.command()
 def label(
-    teacher: str, corpora: Path, prose: Path, data: Path, output: Path, texts: int = 14000
+    corpora: Path, prose: Path, data: Path, output: Path, teachers: list[str], workers: int = 1
 ) -> None:
-    """Score unlabelled text with TEACHER, for distillation. It goes on where it stopped."""
-    from itertools import islice
-
+    """Score unlabelled text with TEACHERS, for distillation. It goes on where it stopped."""
     from .distillation.labelling import label_texts
     from .distillation.texts import unlabelled_texts
 
-    label_texts(teacher, islice(unlabelled_texts(corpora, prose, data), texts), output)
+    label_texts(teachers, unlabelled_texts(corpora, prose, data), output, workers)
+
+
+@app.command()
+def distil(
+    start: Path,
+    taught: Path,
+    output: Path,
+    steps: int = 10000,
+    learn_rate: float = 0.0005,
+    labelled_words: int = 1000,
+    workers: int = 1,
+) -> None:
+    """Go on training START. Each step has a file of TAUGHT, and some labelled words."""
+    from .distillation.student import distil
+
+    distil(
+        start,
+        taught,
+        output,
+        steps=steps,
+        learn_rate=learn_rate,
+        labelled_words=labelled_words,
+        workers=workers,
+    )
 
 
 @app.command()

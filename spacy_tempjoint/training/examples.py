@@ -87,7 +87,7 @@ def excerpts(gold: Gold, rng: random.Random) -> Iterator[Gold]:
     if distant := list(gold.links_in("rank")):
         yield Gold(gold.id, gold.text, gold.dct, (), dict.fromkeys(gold.events, {}), {}, distant)
         gold = replace(gold, links=[link for link in gold.links if link.scheme != "rank"])
-    if gold.taught or len(gold.text) <= _EXCERPT_CHARACTERS:
+    if len(gold.text) <= _EXCERPT_CHARACTERS:
         yield gold
         return
     bounds = [*sentence_starts(gold.text), len(gold.text)]
@@ -113,13 +113,11 @@ def create_mixture(
     shares: dict[str, float],
     seed: int,
     joined: Iterable[str] = (),
-    taught: Path | None = None,
 ) -> Callable[[Language], Iterator[Example]]:
     """An endless, shuffled stream of excerpts from the `.spacy` files of a folder.
 
     `shares` says how many times, or what part, of the file with that name goes into each round;
-    the default is once. Some texts of the files named in `joined` are put side by side. `taught`
-    is a folder of text that a teacher has scored, which counts as one file of that name. Use it
+    the default is once. Some texts of the files named in `joined` are put side by side. Use it
     with `max_epochs = -1`.
     """
 
@@ -127,8 +125,6 @@ def create_mixture(
         folder, rng = _required(path), random.Random(seed)
         files = sorted(folder.glob("*.spacy")) or [folder]
         sources = {file.stem: read_golds(file) for file in files}
-        if taught is not None:
-            sources["taught"] = read_golds(Path(taught))
         for golds in sources.values():
             rng.shuffle(golds)
         for n in count():

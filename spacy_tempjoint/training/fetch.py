@@ -23,7 +23,8 @@ def checksum(files: dict[str, Path]) -> str:
 
 
 def select_files(folder: Path, patterns: list[str]) -> dict[str, Path]:
-    return {path.name: path for pattern in patterns for path in sorted(folder.glob(pattern))}
+    paths = (path for pattern in patterns for path in sorted(folder.glob(pattern)))
+    return {path.name: path for path in paths if path.is_file()}
 
 
 def fetch_corpora(sources: Path, corpora: Path) -> None:

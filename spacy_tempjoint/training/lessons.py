@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from spacy.training import Example
 
 from ..labels import (
     EVENT_ATTRIBUTES,
@@ -27,7 +26,6 @@ from ..models.layout import Ints, Layout
 from ..reasoning.algebra import INVERSE, LABELS
 from ..sheet import Analysis
 from .distillation import lessons as distilled
-from .examples import gold_of
 from .gold import DOCUMENT_DATE, Gold, GoldLink, Offsets
 from .losses import Choice, Lesson, Loss, Order
 
@@ -65,8 +63,8 @@ def _known_non_events(gold: Gold, layout: Layout, scheme: str) -> np.ndarray:
     return ~_covered(layout, [*gold.unsure, *_scheme_events(gold, scheme)])
 
 
-def event_lesson(example: Example, layout: Layout) -> Lesson:
-    gold = gold_of(example)
+def event_lesson(gold: Gold, analysis: Analysis) -> Lesson:
+    layout = analysis.layout
     if gold.taught:
         return distilled.event_lesson(gold.taught, layout)
     word_of = dict(zip(gold.events, layout.words(gold.events)[:, 0].tolist(), strict=True))
@@ -88,15 +86,15 @@ def event_lesson(example: Example, layout: Layout) -> Lesson:
         if link.scheme in ("default", "rank") and link.source in word_of and link.target in word_of
         if (first := set(link.labels) <= _STARTS_FIRST) or set(link.labels) <= _STARTS_LAST
     ]
-    earlier, later = np.array(ordered, dtype=np.intp).reshape(-1, 2).T
+    pairs = np.array(ordered, dtype=np.intp).reshape(-1, 2)
     # Pairs grow with the square of the events, and would drown the other losses.
     weight = _RANK_WEIGHT * min(1.0, 6 * len(word_of) / max(len(ordered), 1))
-    losses.append(Order(earlier, later, EVENT_COLUMNS["rank"].start, weight))
+    losses.append(Order(pairs, EVENT_COLUMNS["rank"], np.ones(len(pairs), bool), weight))
     return Lesson(describe_words(layout), losses)
 
 
-def time_lesson(example: Example, layout: Layout) -> Lesson:
-    gold = gold_of(example)
+def time_lesson(gold: Gold, analysis: Analysis) -> Lesson:
+    layout = analysis.layout
     if gold.taught:
         return distilled.time_lesson(gold.taught, layout)
     allowed = np.zeros((layout.n_words, len(TIME_TAGS)), dtype=bool)
@@ -110,8 +108,8 @@ def time_lesson(example: Example, layout: Layout) -> Lesson:
     return Lesson(describe_words(layout), [Choice(words, slice(0, len(TIME_TAGS)), allowed[words])])
 
 
-def dating_lesson(example: Example, layout: Layout) -> Lesson:
-    gold = gold_of(example)
+def dating_lesson(gold: Gold, analysis: Analysis) -> Lesson:
+    layout = analysis.layout
     if gold.taught:
         return distilled.dating_lesson(gold.taught, layout)
     datings = gold.datings
@@ -125,8 +123,8 @@ def dating_lesson(example: Example, layout: Layout) -> Lesson:
     )
 
 
-def fluent_lesson(example: Example, layout: Layout) -> Lesson:
-    gold = gold_of(example)
+def fluent_lesson(gold: Gold, analysis: Analysis) -> Lesson:
+    layout = analysis.layout
     if gold.taught:
         return distilled.fluent_lesson(gold.taught, layout)
     stated = [(fluent, *role) for fluent in gold.fluents for role in fluent.roles]
@@ -138,8 +136,8 @@ def fluent_lesson(example: Example, layout: Layout) -> Lesson:
     return Lesson(candidates, [Choice.of(range(len(stated)), columns, answers, _FLUENT_WEIGHT)])
 
 
-def pair_lesson(example: Example, analysis: Analysis) -> Lesson:
-    gold, layout = gold_of(example), analysis.layout
+def pair_lesson(gold: Gold, analysis: Analysis) -> Lesson:
+    layout = analysis.layout
     if gold.taught:
         return distilled.pair_lesson(gold.taught, layout)
     links = [
@@ -192,3 +190,13 @@ def _false_event_links(gold: Gold, analysis: Analysis) -> list[GoldLink]:
             if scheme != "matres":
                 links.append(GoldLink(scheme, span, DOCUMENT_DATE, ("NONE",)))
     return links
+
+
+LESSONS = {
+    "events": event_lesson,
+    "times": time_lesson,
+    "linker": dating_lesson,
+    "fluents": fluent_lesson,
+    "pairs": pair_lesson,
+}
+"""By the `subject` of each head."""

@@ -1,13 +1,14 @@
-"""Losses on a head's scores. Each adds its gradient to `d_scores` and returns its value."""
+"""Losses on a head's scores. They are stated in NumPy's arrays and computed by torch."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
 
 from ..models.candidates import Candidates
 from ..models.heads import Floats, softmax
@@ -17,92 +18,67 @@ from ..models.layout import Ints
 _SCALE = 0.01
 
 
-class Loss(Protocol):
-    def apply(self, scores: Floats, d_scores: Floats) -> float: ...
-
-
 @dataclass(frozen=True)
-class Choice:
-    """Minus the log of the total probability of the labels that each item is allowed."""
+class Loss:
+    """A weighted sum of costs, one for each of `items`, which are rows of the scores."""
 
     items: Ints
     columns: slice
-    allowed: NDArray[np.bool_]
-    weight: float = 1.0
+    targets: np.ndarray
+    weight: Any = 1.0
+    """One number, or one for each item."""
+
+    def costs(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        raise NotImplementedError
+
+    def total(self, scores: torch.Tensor) -> torch.Tensor:
+        items, targets, weight = (
+            torch.as_tensor(part).to(scores.device, non_blocking=True)
+            for part in (self.items, self.targets, self.weight)
+        )
+        chosen = scores[:, self.columns].index_select(0, items.flatten()).unflatten(0, items.shape)
+        return _SCALE * (weight * self.costs(chosen, targets)).sum()
+
+
+class Choice(Loss):
+    """Minus the log of the total probability of the labels that `targets` allows each item."""
 
     @classmethod
-    def of(
-        cls, items: Sequence | Ints, columns: slice, labels: Ints, weight: float = 1.0
-    ) -> Choice:
+    def of(cls, items: Sequence | Ints, columns: slice, labels: Ints, weight: float = 1.0) -> Self:
         """For items with one right label each."""
         allowed = np.eye(columns.stop - columns.start, dtype=bool)[np.asarray(labels, dtype=int)]
         return cls(np.asarray(items, dtype=np.intp), columns, allowed, weight)
 
-    def apply(self, scores: Floats, d_scores: Floats) -> float:
-        if not len(self.items):
-            return 0.0
-        logits = scores[self.items, self.columns]
-        probabilities = softmax(logits)
-        targets = softmax(np.where(self.allowed, logits, -np.inf))
-        weight = self.weight * _SCALE
-        np.add.at(d_scores[:, self.columns], self.items, weight * (probabilities - targets))
-        return -weight * float(np.log((probabilities * self.allowed).sum(axis=1) + 1e-30).sum())
+    def costs(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        return -scores.log_softmax(1).masked_fill(~targets, -torch.inf).logsumexp(1)
 
 
-@dataclass(frozen=True)
-class Imitation:
+class Imitation(Loss):
     """The Kullback-Leibler divergence from a teacher's probabilities."""
 
-    items: Ints
-    columns: slice
-    targets: Floats
-    weight: float
-
     @classmethod
-    def of(cls, items: Ints, columns: slice, teacher_scores: Floats, weight: float) -> Imitation:
+    def of(cls, items: Ints, columns: slice, teacher_scores: Floats, weight: float) -> Self:
         targets = softmax(teacher_scores[items, columns].astype(np.float32))
         return cls(items, columns, targets, weight)
 
-    def apply(self, scores: Floats, d_scores: Floats) -> float:
-        probabilities = softmax(scores[self.items, self.columns])
-        weight = self.weight * _SCALE
-        d_scores[self.items, self.columns] += weight * (probabilities - self.targets)
-        ratios = (self.targets + 1e-30) / (probabilities + 1e-30)
-        return weight * float((self.targets * np.log(ratios)).sum())
+    def costs(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        return (targets.xlogy(targets) - targets * scores.log_softmax(1)).sum(1)
 
 
-@dataclass(frozen=True)
-class Distance:
+class Distance(Loss):
     """The log-cosh distance of one score from a teacher's: square when near, linear when far."""
 
-    items: Ints
-    column: int
-    targets: Floats
-    weight: float
-
-    def apply(self, scores: Floats, d_scores: Floats) -> float:
-        errors = scores[self.items, self.column] - self.targets
-        weight = self.weight * _SCALE
-        d_scores[self.items, self.column] += weight * np.tanh(errors)
-        return weight * float((np.logaddexp(errors, -errors) - np.log(2)).sum())
+    def costs(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        errors = scores[:, 0] - targets
+        return errors.logaddexp(-errors) - np.log(2)
 
 
-@dataclass(frozen=True)
-class Order:
-    """A logistic loss that wants each of `later` to score above its partner in `earlier`."""
+class Order(Loss):
+    """A logistic loss on pairs of items. `targets` says whether the second should score higher."""
 
-    earlier: Ints
-    later: Ints
-    column: int
-    weight: float = 1.0
-
-    def apply(self, scores: Floats, d_scores: Floats) -> float:
-        margins = scores[self.later, self.column] - scores[self.earlier, self.column]
-        weight = self.weight * _SCALE
-        slopes = weight * (0.5 - 0.5 * np.tanh(margins / 2))
-        np.add.at(d_scores[:, self.column], self.earlier, slopes)
-        np.add.at(d_scores[:, self.column], self.later, -slopes)
-        return weight * float(np.logaddexp(0, -margins).sum())
+    def costs(self, scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+        margins = scores[:, 1, 0] - scores[:, 0, 0]
+        return torch.nn.functional.softplus(torch.where(targets, -margins, margins))
 
 
 @dataclass(frozen=True)
@@ -114,5 +90,34 @@ class Lesson:
     left_open: bool = False
     """Whether a later component has a loss to add before the gradient is sent."""
 
-    def apply(self, scores: Floats, d_scores: Floats) -> float:
-        return sum(loss.apply(scores, d_scores) for loss in self.losses)
+
+def join_losses(lessons: Sequence[Lesson]) -> list[Loss]:
+    """The losses on the lessons' scores end to end, with those of one kind and columns as one."""
+    groups = defaultdict(list)
+    start = 0
+    for lesson in lessons:
+        for loss in lesson.losses:
+            if len(loss.items):
+                groups[type(loss), loss.columns.start, loss.columns.stop].append((loss, start))
+        start += len(lesson.candidates.rows)
+    return [
+        replace(
+            group[0][0],
+            items=np.concatenate([loss.items + start for loss, start in group]),
+            targets=np.concatenate([loss.targets for loss, _ in group]),
+            weight=np.repeat(
+                np.array([loss.weight for loss, _ in group], dtype=np.float32),
+                [len(loss.items) for loss, _ in group],
+            ),
+        )
+        for group in groups.values()
+    ]
+
+
+def loss_and_gradient(lessons: Sequence[Lesson], scores: Floats) -> tuple[float, Floats]:
+    """`scores` has a row for each candidate of each lesson."""
+    if not (losses := join_losses(lessons)):
+        return 0.0, np.zeros_like(scores)
+    leaf = torch.tensor(scores, requires_grad=True)
+    total = torch.stack([loss.total(leaf) for loss in losses]).sum()
+    return total.item(), torch.autograd.grad(total, leaf)[0].numpy()

@@ -10,7 +10,6 @@ from spacy_tempjoint.training.calibration import _JUDGED, calibration_error, fit
 from spacy_tempjoint.training.distillation import labelling
 from spacy_tempjoint.training.examples import make_example, read_golds
 from spacy_tempjoint.training.generated import generate
-from spacy_tempjoint.training.losses import Distance, Imitation
 from spacy_tempjoint.training.markup import parse_passage
 
 PASSAGE = (
@@ -19,26 +18,10 @@ PASSAGE = (
 )
 
 
-@pytest.mark.parametrize("kind", ["imitation", "distance"])
-def test_gradients_match_finite_differences(kind):
-    scores, teacher = np.random.default_rng(0).normal(size=(2, 4, 5))
-    items = np.array([0, 2, 3])
-    loss = {
-        "imitation": Imitation.of(items, slice(1, 4), teacher, 2.0),
-        "distance": Distance(items, 4, teacher[items, 4], 2.0),
-    }[kind]
-    gradient = np.zeros_like(scores)
-    assert loss.apply(scores, gradient) > 0
-    for index in np.ndindex(scores.shape):
-        step = np.zeros_like(scores)
-        step[index] = 1e-5
-        up, down = (loss.apply(scores + sign * step, np.zeros_like(scores)) for sign in (1, -1))
-        assert gradient[index] == pytest.approx((up - down) / 2e-5, abs=1e-7)
-
-
 def test_a_student_equal_to_its_teacher_has_nothing_to_learn(tmp_path, monkeypatch):
+    losses = pytest.importorskip("spacy_tempjoint.training.losses", reason="needs the train extra")
     monkeypatch.setattr(labelling, "_RESOLVED_SHARE", 0)
-    labelling.label_texts("small", [parse_passage(PASSAGE)], tmp_path)
+    labelling.label_texts(["small"], [parse_passage(PASSAGE)], tmp_path)
     student = spacy.load(SMALL_MODEL)
     example = make_example(student, *read_golds(tmp_path))
     doc = student.get_pipe("tempjoint_encoder")(example.predicted)
@@ -46,17 +29,38 @@ def test_a_student_equal_to_its_teacher_has_nothing_to_learn(tmp_path, monkeypat
         head = student.get_pipe(f"tempjoint_{name}")
         lesson = head.lesson(example, current_analysis(doc, name))
         scores = head.model.predict(([doc], [lesson.candidates]))
-        same, other = (lesson.apply(s, np.zeros_like(s)) for s in (scores, scores[::-1] / 2))
+        same, other = (losses.loss_and_gradient([lesson], s)[0] for s in (scores, scores[::-1] / 2))
         assert same < 1e-5 < other, name
+
+
+def test_several_teachers_give_the_mean_of_their_scores():
+    first, second = spacy.load(SMALL_MODEL), spacy.load(SMALL_MODEL)
+    scorer = second.get_pipe("tempjoint_times").model.get_ref("scorer")
+    scorer.set_param("output_bias", scorer.get_param("output_bias") + 2)
+    (alone,), (together,) = (
+        labelling.teach(teachers, [parse_passage(PASSAGE)])
+        for teachers in ([first], [first, second])
+    )
+    assert np.allclose(together.taught["times"], alone.taught["times"] + 1, atol=0.02)
+    assert np.array_equal(together.taught["pairs"], alone.taught["pairs"])
+
+
+def test_workers_write_the_same_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(labelling, "_TEXTS_PER_FILE", 2)
+    for workers in (1, 2):
+        labelling.label_texts(["small"], generate(5, seed=3), tmp_path / str(workers), workers)
+    for one, two in zip(read_golds(tmp_path / "1"), read_golds(tmp_path / "2"), strict=True):
+        assert one.text == two.text
+        assert np.array_equal(one.taught["pairs"], two.taught["pairs"])
 
 
 def test_labelling_goes_on_where_it_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(labelling, "_TEXTS_PER_FILE", 2)
     texts = list(generate(5, seed=3))
-    labelling.label_texts("small", islice(texts, 2), tmp_path)
+    labelling.label_texts(["small"], islice(texts, 2), tmp_path)
     taught, teach = [], labelling.teach
     monkeypatch.setattr(labelling, "teach", lambda nlp, g: taught.extend(g) or teach(nlp, g))
-    labelling.label_texts("small", texts, tmp_path)
+    labelling.label_texts(["small"], texts, tmp_path)
     assert taught == texts[2:]
     assert [gold.text for gold in read_golds(tmp_path)] == [gold.text for gold in texts]
 

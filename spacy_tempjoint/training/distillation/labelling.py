@@ -1,4 +1,4 @@
-"""Runs the teacher over unlabelled text, and keeps every head's scores.
+"""Runs the teachers over unlabelled text, and keeps every head's scores.
 
 Words do not depend on the encoder's tokenizer, so scores are stored by word for any student.
 """
@@ -6,8 +6,9 @@ Words do not depend on the encoder's tokenizer, so scores are stored by word for
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
-from itertools import count, islice
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from ...reasoning.algebra import LABELS
 from ...sheet import Analysis, Sheet, current_analysis, edit_sheet
 from ..examples import input_doc, write_golds
 from ..gold import Gold
+from .processes import in_processes
 
 _TEXTS_PER_FILE = 250
 _DOUBTFUL_EVENT = 0.25
@@ -34,41 +36,59 @@ _RESOLVED_SHARE = 0.15
 """How much of a pair's target is the link that the resolver chose."""
 
 
-def label_texts(teacher: str, texts: Iterable[Gold], output: Path) -> None:
+def label_texts(
+    teachers: Sequence[str], texts: Iterable[Gold], output: Path, workers: int = 1
+) -> None:
     """Write numbered files to `output`. Those that are already there are kept."""
-    component: Any = spacy.blank("en").create_pipe("tempjoint", config={"model": teacher})
-    nlp = component.pipeline
-    nlp.get_pipe("tempjoint_events").threshold = _DOUBTFUL_EVENT
-    warnings.filterwarnings("ignore", ".*date_order")
     texts = iter(texts)
-    for number in count():
-        if not (part := list(islice(texts, _TEXTS_PER_FILE))):
-            return
-        path = output / f"{number:04}.spacy"
-        if not path.exists():
-            write_golds(path.with_suffix(".partial"), teach(nlp, part))
-            path.with_suffix(".partial").rename(path)
-            print(path, flush=True)
+    parts = iter(lambda: list(islice(texts, _TEXTS_PER_FILE)), [])
+    jobs = ((output / f"{number:04}.spacy", part) for number, part in enumerate(parts))
+    open_jobs = ((tuple(teachers), path, part) for path, part in jobs if not path.exists())
+    for path in in_processes(_label_file, open_jobs, workers):
+        print(path, flush=True)
 
 
-def teach(nlp: Language, golds: list[Gold]) -> list[Gold]:
-    """The texts with the teacher's scores in place of labels."""
-    encoder: Any = nlp.pipeline[0][1]
-    docs = encoder.pipe(input_doc(nlp, gold) for gold in golds)
-    return [_run_heads(nlp, doc, gold) for doc, gold in zip(docs, golds, strict=True)]
+@cache
+def _load(teacher: str) -> Language:
+    component: Any = spacy.blank("en").create_pipe("tempjoint", config={"model": teacher})
+    component.pipeline.get_pipe("tempjoint_events").threshold = _DOUBTFUL_EVENT
+    return component.pipeline
 
 
-def _run_heads(nlp: Language, doc: Doc, gold: Gold) -> Gold:
-    proposed, scores = {}, {}
-    for name, component in nlp.pipeline[1:]:
-        if isinstance(component, Head):
-            analysis = current_analysis(doc, name)
-            predictions = component.predict([doc])
-            component.set_annotations([doc], predictions)
-            head = name.removeprefix("tempjoint_")
-            proposed[head], scores[head] = predictions[0]
-        else:
-            component(doc)
+def _label_file(teachers: tuple[str, ...], path: Path, golds: list[Gold]) -> Path:
+    warnings.filterwarnings("ignore", ".*date_order")
+    write_golds(path.with_suffix(".partial"), teach(list(map(_load, teachers)), golds))
+    return path.with_suffix(".partial").rename(path)
+
+
+def teach(teachers: list[Language], golds: list[Gold]) -> list[Gold]:
+    """The texts with the mean of the teachers' scores in place of labels."""
+    encoders: list[Any] = [nlp.pipeline[0][1] for nlp in teachers]
+    docs = [
+        encoder.pipe([input_doc(nlp, gold) for gold in golds], batch_size=len(golds))
+        for nlp, encoder in zip(teachers, encoders, strict=True)
+    ]
+    return [_run_heads(teachers, copies, gold) for gold, *copies in zip(golds, *docs, strict=True)]
+
+
+def _run_heads(teachers: list[Language], copies: list[Doc], gold: Gold) -> Gold:
+    """`copies` is the text as each teacher has encoded it. The first is annotated."""
+    doc, proposed, scores = copies[0], {}, {}
+    analysis, *others = (current_analysis(copy, "label") for copy in copies)
+    if not all(np.array_equal(other.layout.pieces, analysis.layout.pieces) for other in others):
+        raise ValueError("Teachers must have the same tokenizer.")
+    for name, head in teachers[0].pipeline[1:]:
+        if not isinstance(head, Head):
+            head(doc)
+            continue
+        proposed[head.subject], candidates = head.propose(doc, analysis)
+        peers: list[Any] = [nlp.get_pipe(name) for nlp in teachers]
+        opinions = [
+            peer.model.predict(([copy], [candidates]))
+            for peer, copy in zip(peers, copies, strict=True)
+        ]
+        scores[head.subject] = np.mean(opinions, axis=0)
+        head.annotate(doc, analysis, proposed[head.subject], scores[head.subject])
     sheet, layout = edit_sheet(doc), analysis.layout
     events = np.stack([analysis.event_words] * 2, axis=1)
     times = time_mentions(layout, sheet["timexes"])

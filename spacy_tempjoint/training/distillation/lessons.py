@@ -42,8 +42,9 @@ def event_lesson(taught: Taught, layout: Layout) -> Lesson:
     ]
     for name in EVENT_ATTRIBUTES:
         losses.append(Imitation.of(events, EVENT_COLUMNS[name], scores, _ATTRIBUTE_WEIGHT))
-    rank = EVENT_COLUMNS["rank"].start
-    losses.append(Distance(events, rank, scores[events, rank].astype(np.float32), _RANK_WEIGHT))
+    rank = EVENT_COLUMNS["rank"]
+    ranks = scores[events, rank.start].astype(np.float32)
+    losses.append(Distance(events, rank, ranks, _RANK_WEIGHT))
     return Lesson(describe_words(layout), losses)
 
 

@@ -3,8 +3,9 @@ import pytest
 from thinc.api import fix_random_seed
 
 from spacy_tempjoint.models.candidates import Candidates
-from spacy_tempjoint.models.heads import build_tuple_scorer, build_word_scorer
-from spacy_tempjoint.training.losses import Choice, Lesson, Order
+from spacy_tempjoint.models.scorers import build_tuple_scorer, build_word_scorer
+
+pytest.importorskip("torch", reason="needs the train extra")
 
 
 def slope(function, array, direction, step):
@@ -41,18 +42,23 @@ def test_scorer_gradient_matches_finite_differences(n_roles):
         assert (scorer.get_grad("features") * direction).sum() == pytest.approx(expected, 0.02)
 
 
-def test_loss_gradient_matches_finite_differences():
+def test_a_tuple_is_scored_by_the_stated_formula():
+    fix_random_seed(0)
     rng = np.random.default_rng(0)
-    allowed = np.array([[1, 0, 1], [0, 1, 0], [1, 1, 0]], dtype=bool)
-    lesson = Lesson(
-        None,
-        [
-            Choice(np.array([0, 2, 2]), slice(1, 4), allowed, 0.7),
-            Order(np.array([0, 1, 0]), np.array([1, 2, 2]), 4, 0.3),
-        ],
-    )
-    scores, direction = rng.normal(size=(2, 3, 5))
-    d_scores = np.zeros_like(scores)
-    lesson.apply(scores, d_scores)
-    expected = slope(lambda s: lesson.apply(s, np.zeros_like(s)), scores, direction, 1e-6)
-    assert (d_scores * direction).sum() == pytest.approx(expected)
+    scorer = build_tuple_scorer(6, 8, 3, 4).initialize()
+    for name in scorer.param_names:
+        scorer.set_param(name, rng.normal(size=scorer.get_param(name).shape).astype("f"))
+    w = {name: scorer.get_param(name) for name in scorer.param_names}
+    table = rng.normal(size=(5, 6)).astype("f")
+    candidates = Candidates(rng.integers(5, size=(7, 3, 2)), rng.integers(9, size=(7, 2)))
+    expected = []
+    for mentions, features in zip(*candidates, strict=True):
+        a, b, c = (
+            (w["roles"] @ table[ends].mean(axis=0) + w["roles_bias"]).reshape(3, 8)[role]
+            for role, ends in enumerate(mentions)
+        )
+        total = np.maximum(a + b + c + w["features"][features].sum(axis=0), 0)
+        hidden = np.maximum(w["hidden"] @ np.hstack([total, a * b, a * c]) + w["hidden_bias"], 0)
+        expected.append(w["output"] @ hidden + w["output_bias"])
+    for is_train in (False, True):
+        assert np.allclose(scorer((table, candidates), is_train)[0], expected, atol=1e-3)
