@@ -11,4 +11,4 @@
     - lib/nltk_data/corpora/reuters/training
     - lib/nltk_data/corpora/rte
   files: "*"
-  sha256: 0baba6846d638311d6c6ebd7277862b38228dd803406d14fea75596cf152398d
+  sha256: f0f0b4f088d0956eca965161e485a837473976ab00061e3627914b55f28d2264
