@@ -44,8 +44,8 @@ def build_window_transformer(
 ) -> Model:
     """Run a Hugging Face encoder over the windows of `lay_out`.
 
-    `name` is a model on the hub, a folder with one, or an exported pipeline to go on from. It is
-    cut down to `most_layers`, each with `most_neurons` in its feed-forward part.
+    `name` is an exported pipeline to go on from, or a model on the hub or in a folder. The latter
+    is cut down to `most_layers`, each with `most_neurons` in its feed-forward part.
     """
     model = TransformerModel(name, _no_spans, {}, dict(config))
     model._func = _forward
@@ -70,7 +70,7 @@ def _init(
         objects = load_quantized(Path(name) / ENCODER_FOLDER, config)
     else:
         objects = huggingface_from_pretrained(name, {}, config)
-    _prune(objects.transformer, most_layers, most_neurons)
+        _prune(objects.transformer, most_layers, most_neurons)
     model.attrs["set_transformer"](model, objects)
 
 

@@ -64,7 +64,7 @@ def project(tmp_path_factory):
     )
     log = run(folder, "train", config=ROOT / "configs" / "small.cfg", overrides=overrides)
     (folder / "log").write_text(log, "utf-8")
-    run(folder, "export", distilled="training/small", exported="exported")
+    run(folder, "export", distilled="training/small/model-last", exported="exported")
     return folder
 
 
@@ -123,20 +123,16 @@ def test_exported_weights_load_back_for_more_training(project, golds, tmp_path):
 
 
 def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
-    label_texts("small", golds, project / "data" / "taught")
-    overrides = (
-        f" --vars.width {WIDTH} --vars.steps 60 --vars.learn_rate 0.005 "
-        "--training.batcher.size 250 --training.optimizer.learn_rate.warmup_steps 5"
-    )
-    run(project, "distil", config=ROOT / "configs" / "small.cfg", distil_overrides=overrides)
+    label_texts(["small"], golds, project / "data" / "taught")
+    run(project, "distil", distil_options=" --steps 40 --learn-rate 0.005 --labelled-words 100")
 
     def divergence(folder):
-        nlp = spacy.load(project / folder / "model-last")
+        nlp = spacy.load(project / folder)
         taught = read_golds(project / "data" / "taught")
         losses = nlp.update([make_example(nlp, gold) for gold in taught], sgd=False)
         return sum(losses[name] for name in HEADS)
 
-    assert divergence("training/distilled") < 0.8 * divergence("training/small")
+    assert divergence("training/distilled") < 0.8 * divergence("training/small/model-last")
 
 
 def test_evaluate_and_package(project):
