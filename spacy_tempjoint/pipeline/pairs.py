@@ -17,6 +17,7 @@ from ..models.candidates import (
     nearby_times,
 )
 from ..models.heads import Floats, HeadModel, softmax
+from ..reasoning.algebra import LABELS, NONE, START_ORDER
 from ..sheet import Analysis, edit_sheet
 from .head import Head, Proposal, Teacher
 from .linker import time_mentions
@@ -62,4 +63,26 @@ class PairScorer(Head):
         )
 
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
-        analysis.pairs = proposed, softmax(scores[:, PAIR_COLUMNS[edit_sheet(doc)["scheme"]]])
+        scheme = edit_sheet(doc)["scheme"]
+        beliefs = softmax(scores[:, PAIR_COLUMNS[scheme]])
+        if scheme == "default":
+            of_events = proposed[:, 1] < len(analysis.event_words)
+            starts = softmax(scores[of_events, PAIR_COLUMNS["matres"]][:, :NONE])
+            beliefs[of_events, :NONE] = blend_starts(beliefs[of_events, :NONE], starts)
+        analysis.pairs = proposed, beliefs
+
+
+_STARTS = np.array([START_ORDER.get(label, label) for label in LABELS[:NONE]])
+_SAME_STARTS = (_STARTS[:, None] == _STARTS).astype(np.float32)
+STARTS_SHARE = 0.6
+
+
+def blend_starts(beliefs: Floats, starts: Floats) -> Floats:
+    """Move the belief in which event starts first toward the MATRES scheme's.
+
+    The default scheme learns that from corpora that disagree. It alone says whether the earlier
+    event includes the later one, and whether both are events.
+    """
+    own = beliefs @ _SAME_STARTS + 1e-12
+    theirs = starts @ _SAME_STARTS * beliefs.sum(axis=1, keepdims=True)
+    return beliefs * (1 - STARTS_SHARE + STARTS_SHARE * theirs / own)

@@ -16,6 +16,8 @@ INVERSE: dict[str, str] = {
     "NONE": "NONE",
 }
 INVERSE_IDS = tuple(LABELS.index(INVERSE[label]) for label in LABELS)
+START_ORDER = {"INCLUDES": "BEFORE", "IS_INCLUDED": "AFTER"}
+"""What a label becomes where only starts are compared, as in MATRES. The others stay."""
 
 # A known place on a calendar: (frame, begin, end), end exclusive. Frames are not comparable.
 Extent = tuple[str, int, int]

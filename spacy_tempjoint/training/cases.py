@@ -11,9 +11,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..api import make_doc
+from ..reasoning.algebra import START_ORDER
 from ..records import Event, Fluent, span_at
 from .gold import overlap
-from .scoring import START_ORDER, offsets
+from .scoring import offsets
 
 Case = dict[str, Any]
 

@@ -23,7 +23,7 @@ from ..models.candidates import (
     in_one_window,
 )
 from ..models.layout import Ints, Layout
-from ..reasoning.algebra import INVERSE, LABELS
+from ..reasoning.algebra import INVERSE, LABELS, START_ORDER
 from ..sheet import Analysis
 from .distillation import lessons as distilled
 from .gold import DOCUMENT_DATE, Gold, GoldLink, Offsets
@@ -145,7 +145,7 @@ def pair_lesson(gold: Gold, analysis: Analysis) -> Lesson:
         for link in gold.links
         if link.scheme in SCHEMES and (link.source in gold.events or link.target in gold.events)
     ]
-    links += _false_event_links(gold, analysis)
+    links += _start_links(gold, links) + _false_event_links(gold, analysis)
     sources = _mentions(layout, [link.source for link in links])[:, :1].repeat(2, axis=1)
     targets = _mentions(layout, [link.target for link in links])
     to_time = np.array(
@@ -171,6 +171,17 @@ def _as_scored(gold: Gold, link: GoldLink) -> GoldLink:
     return GoldLink(
         link.scheme, link.target, link.source, tuple(map(INVERSE.__getitem__, link.labels))
     )
+
+
+def _start_links(gold: Gold, links: list[GoldLink]) -> list[GoldLink]:
+    """Where MATRES has no labels, its scheme learns the order of starts from the default one's."""
+    if "matres" in gold.complete:
+        return []
+    return [
+        GoldLink("matres", source, target, tuple(START_ORDER.get(name, name) for name in labels))
+        for scheme, source, target, labels in links
+        if scheme == "default" and target in gold.events
+    ]
 
 
 def _false_event_links(gold: Gold, analysis: Analysis) -> list[GoldLink]:

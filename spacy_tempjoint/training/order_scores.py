@@ -9,9 +9,10 @@ from statistics import fmean
 from spacy.training import Example
 
 from ..models.sentences import sentence_starts
+from ..reasoning.algebra import START_ORDER
 from .examples import gold_of
 from .gold import Gold, Offsets
-from .scoring import START_ORDER, Scores, as_tokens, offsets
+from .scoring import Scores, as_tokens, offsets
 
 
 def ordered_pairs(gold: Gold) -> Iterator[tuple[Offsets, Offsets, bool]]:

@@ -14,7 +14,7 @@ from spacy.training import Example
 
 from ..labels import FLUENT_ROLES
 from ..models.sentences import sentence_starts
-from ..reasoning.algebra import INVERSE
+from ..reasoning.algebra import INVERSE, START_ORDER
 from ..records import Event, Timex, span_at
 from .examples import gold_of
 from .gold import DOCUMENT_DATE, Gold, Offsets, overlap
@@ -23,8 +23,6 @@ Scores = dict[str, Any]
 Pair = tuple[Offsets, Offsets]
 LabelledPair = tuple[str | None, str | None]
 """The gold and the predicted label of a pair; None where one side does not have the pair."""
-
-START_ORDER = {"INCLUDES": "BEFORE", "IS_INCLUDED": "AFTER"}
 
 
 def offsets(record: Event | Timex) -> Offsets:

@@ -26,16 +26,14 @@ _PAIR_WEIGHTS = {"default": 0.3, "matres": 0.3, "tbdense": 0.15}
 _EVERY_COLUMN = slice(None)
 
 
-def _likely_events(taught: Taught, scheme: str) -> np.ndarray:
-    return softmax(taught["events"][:, EVENT_COLUMNS[scheme]].astype(np.float32))[:, 1] >= _LIKELY
-
-
 def _imitate_all(scores: Floats, weight: float, columns: slice = _EVERY_COLUMN) -> Imitation:
     return Imitation.of(np.arange(len(scores)), columns, scores, weight)
 
 
 def event_lesson(taught: Taught, layout: Layout) -> Lesson:
-    scores, events = taught["events"], np.flatnonzero(_likely_events(taught, "default"))
+    scores = taught["events"]
+    beliefs = softmax(scores[:, EVENT_COLUMNS["default"]].astype(np.float32))[:, 1]
+    events = np.flatnonzero(beliefs >= _LIKELY)
     losses: list[Loss] = [
         _imitate_all(scores, 1.0 if scheme == "default" else 0.5, EVENT_COLUMNS[scheme])
         for scheme in SCHEMES
@@ -68,11 +66,9 @@ def pair_lesson(taught: Taught, layout: Layout) -> Lesson:
     kept = in_one_window(layout, *taught["pair_mentions"].transpose(1, 0, 2))
     sources, targets = taught["pair_mentions"][kept].transpose(1, 0, 2)
     scores, to_time = taught["pairs"][kept], taught["pair_is_to_time"][kept]
-    is_linked = _likely_events(taught, "matres")
-    in_matres = ~to_time & is_linked[sources[:, 0]] & is_linked[targets[:, 0]]
     losses = [
         Imitation.of(
-            np.flatnonzero(in_matres | (scheme != "matres")), PAIR_COLUMNS[scheme], scores, weight
+            np.flatnonzero(~to_time | (scheme != "matres")), PAIR_COLUMNS[scheme], scores, weight
         )
         for scheme, weight in _PAIR_WEIGHTS.items()
     ]
