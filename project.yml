@@ -15,7 +15,9 @@ vars:
   prose: assets/prose.yml
   taught: data/taught
   distilled: training/distilled
-  distil_options: "--steps 8000 --learn-rate 0.0005 --labelled-words 800"
+  distil_options: "--steps 3000 --learn-rate 0.0004 --labelled-words 800"
+  pruned: training/pruned
+  prune_options: "--neurons 512 --steps 6000 --learn-rate 0.0004 --labelled-words 800"
   workers: 1
   # With `--vars.teachers large`, the shipped large model teaches alone.
   teachers: >-
@@ -45,10 +47,10 @@ workflows:
   # Rebuilds both shipped models from nothing.
   all:
     [fetch, fetch-prose, convert, train-teachers, label, distil-large, export-large, train, distil,
-     export, evaluate, package]
+     prune, export, evaluate, package]
   large: [fetch, fetch-prose, convert, train-teachers, label, distil-large, export-large]
   # The default model, from teachers that are there.
-  small: [fetch, fetch-prose, convert, label, train, distil, export, evaluate, package]
+  small: [fetch, fetch-prose, convert, label, train, distil, prune, export, evaluate, package]
   # Hovy et al. 2012: writes the tables and the plot of docs/hovy2012.md.
   hovy2012: [fetch, convert, hovy2012-experiments, hovy2012-train, hovy2012-compare]
   # Han et al. 2019: writes the tables and the plot of docs/han2019.md.
@@ -123,10 +125,17 @@ commands:
         python -m spacy_tempjoint.training distil ${vars.trained}/model-last ${vars.taught}
         ${vars.distilled} --workers ${vars.workers} ${vars.distil_options}
 
-  - name: export
-    help: Write the distilled pipeline with its encoder as int8 ONNX, and calibrate its link scores
+  - name: prune
+    help: Make the encoder narrower, and distil again
     script:
-      - python -m spacy_tempjoint.training export ${vars.distilled} ${vars.exported}
+      - >-
+        python -m spacy_tempjoint.training distil ${vars.distilled} ${vars.taught} ${vars.pruned}
+        --workers ${vars.workers} ${vars.prune_options}
+
+  - name: export
+    help: Write the pruned pipeline with its encoder as int8 ONNX, and calibrate its link scores
+    script:
+      - python -m spacy_tempjoint.training export ${vars.pruned} ${vars.exported}
       - python -m spacy_tempjoint.training calibrate ${vars.exported} ${vars.data}/dev
 
   - name: evaluate

@@ -27,14 +27,10 @@ def _torch_module(name: str) -> Any:
 
 @registry.architectures("spacy-tempjoint.WindowTransformer.v1")
 def window_transformer(
-    name: str,
-    window_pieces: int = 144,
-    transformer_config: dict | None = None,
-    most_layers: int | None = None,
-    most_neurons: int | None = None,
+    name: str, window_pieces: int = 144, transformer_config: dict | None = None
 ) -> Model:
     return _torch_module("transformer").build_window_transformer(
-        name, window_pieces, transformer_config or {}, most_layers, most_neurons
+        name, window_pieces, transformer_config or {}
     )
 
 

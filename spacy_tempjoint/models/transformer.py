@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,21 +34,14 @@ _PIECES_AT_ONCE = 4096
 _PIECES_AT_ONCE_ON_GPU = 32768
 
 
-def build_window_transformer(
-    name: str,
-    window_pieces: int,
-    config: dict[str, Any],
-    most_layers: int | None = None,
-    most_neurons: int | None = None,
-) -> Model:
+def build_window_transformer(name: str, window_pieces: int, config: dict[str, Any]) -> Model:
     """Run a Hugging Face encoder over the windows of `lay_out`.
 
-    `name` is an exported pipeline to go on from, or a model on the hub or in a folder. The latter
-    is cut down to `most_layers`, each with `most_neurons` in its feed-forward part.
+    `name` is a model on the hub, a folder with one, or an exported pipeline to go on from.
     """
     model = TransformerModel(name, _no_spans, {}, dict(config))
     model._func = _forward
-    model.init = partial(_init, most_layers, most_neurons)
+    model.init = _init
     model.attrs["window_pieces"] = window_pieces
     return model
 
@@ -58,9 +50,7 @@ def _no_spans(docs: list[Doc]) -> list:
     raise NotImplementedError("windows are cut by word pieces, not by a span getter")
 
 
-def _init(
-    most_layers: int | None, most_neurons: int | None, model: Any, X: Any = None, Y: Any = None
-) -> None:
+def _init(model: Any, X: Any = None, Y: Any = None) -> None:
     if model.attrs["has_transformer"]:
         return
     name, config = model.attrs["name"], model._init_transformer_config
@@ -70,24 +60,7 @@ def _init(
         objects = load_quantized(Path(name) / ENCODER_FOLDER, config)
     else:
         objects = huggingface_from_pretrained(name, {}, config)
-        _prune(objects.transformer, most_layers, most_neurons)
     model.attrs["set_transformer"](model, objects)
-
-
-def _prune(transformer: Any, most_layers: int | None, most_neurons: int | None) -> None:
-    """Keep the lowest layers, and in each the neurons with the largest weights."""
-    config = transformer.config
-    if most_layers and most_layers < config.num_hidden_layers:
-        config.num_hidden_layers = most_layers
-        del transformer.encoder.layer[most_layers:]
-    if most_neurons and most_neurons < config.intermediate_size:
-        config.intermediate_size = most_neurons
-        for layer in transformer.encoder.layer:
-            widen, narrow = layer.intermediate.dense, layer.output.dense
-            kept = (widen.weight.norm(dim=1) * narrow.weight.norm(dim=0)).topk(most_neurons).indices
-            widen.weight, widen.bias, narrow.weight = map(
-                torch.nn.Parameter, (widen.weight[kept], widen.bias[kept], narrow.weight[:, kept])
-            )
 
 
 class _Batch(FullTransformerBatch):

@@ -42,6 +42,7 @@ def distil(
     steps: int = 10000,
     learn_rate: float = 0.0005,
     labelled_words: int = 1000,
+    neurons: int | None = None,
     workers: int = 1,
 ) -> None:
     """Go on training START. Each step has a file of TAUGHT, and some labelled words."""
@@ -54,6 +55,7 @@ def distil(
         steps=steps,
         learn_rate=learn_rate,
         labelled_words=labelled_words,
+        neurons=neurons,
         workers=workers,
     )
 

@@ -75,3 +75,16 @@ def test_calibration_recovers_a_known_distortion():
     assert fit(judged) == {"event": pytest.approx([0.5, -0.3], abs=0.04)}
     assert calibration_error(truth, judged["is_right"]) < 0.01
     assert calibration_error(judged["score"], judged["is_right"]) > 0.1
+
+
+def test_pruning_drops_the_neurons_that_others_can_stand_in_for():
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from spacy_tempjoint.training.distillation.pruning import choose_neurons
+
+    rng = np.random.default_rng(0)
+    free = rng.normal(size=(500, 4))
+    inputs = np.column_stack([free, free[:, 0] - free[:, 1], 2 * free[:, 2] + 1, np.ones(500)])
+    weights = rng.normal(size=(3, 7))
+    kept, refitted = choose_neurons(torch.tensor(inputs.T @ inputs / 500), torch.tensor(weights), 4)
+    assert 3 in kept
+    assert np.allclose(inputs[:, [*kept, 6]] @ refitted.numpy().T, inputs @ weights.T, atol=0.15)

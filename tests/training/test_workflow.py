@@ -64,7 +64,7 @@ def project(tmp_path_factory):
     )
     log = run(folder, "train", config=ROOT / "configs" / "small.cfg", overrides=overrides)
     (folder / "log").write_text(log, "utf-8")
-    run(folder, "export", distilled="training/small/model-last", exported="exported")
+    run(folder, "export", pruned="training/small/model-last", exported="exported")
     return folder
 
 
@@ -125,6 +125,7 @@ def test_exported_weights_load_back_for_more_training(project, golds, tmp_path):
 def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
     label_texts(["small"], golds, project / "data" / "taught")
     run(project, "distil", distil_options=" --steps 40 --learn-rate 0.005 --labelled-words 100")
+    run(project, "prune", prune_options=" --neurons 32 --steps 20 --learn-rate 0.002")
 
     def divergence(folder):
         nlp = spacy.load(project / folder)
@@ -132,7 +133,11 @@ def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
         losses = nlp.update([make_example(nlp, gold) for gold in taught], sgd=False)
         return sum(losses[name] for name in HEADS)
 
-    assert divergence("training/distilled") < 0.8 * divergence("training/small/model-last")
+    before = divergence("training/small/model-last")
+    assert divergence("training/distilled") < 0.8 * before
+    assert divergence("training/pruned") < 0.8 * before
+    pruned = spacy.load(project / "training/pruned").get_pipe("transformer").model.transformer
+    assert pruned.encoder.layer[0].output.dense.weight.shape == (WIDTH, 32)
 
 
 def test_evaluate_and_package(project):

@@ -18,10 +18,12 @@ from spacy.language import Language
 from ...models.scorers import Params, torch_backend
 from ...models.transformer import attention_for, best_device, encode_packed
 from .batches import Batch, make_batches, scorers_of
+from .pruning import prune
 
 _WARM_UP = 0.04
 _WEIGHT_DECAY = 0.01
 _STEPS_PER_REPORT = 250
+_SAMPLES = 3
 
 
 def distil(
@@ -32,16 +34,25 @@ def distil(
     steps: int,
     learn_rate: float,
     labelled_words: int,
+    neurons: int | None,
     workers: int,
 ) -> None:
-    """Go on training the pipeline that `spacy train` wrote to `start`."""
+    """Go on training the pipeline in `start`, with its encoder first pruned to `neurons`."""
     if not (files := sorted(taught.glob("*.spacy"))):
         raise FileNotFoundError(f"{taught} holds no taught text. Run the `label` command first.")
     student = spacy.load(start)
     batches = make_batches(student, files[:steps], labelled_words, workers)
     output.parent.mkdir(parents=True, exist_ok=True)
+    if neurons:
+        prune(_encoder_of(student), [batch.windows for batch in batches[:_SAMPLES]], neurons)
     fit(student, batches, (rate_at(step / steps, learn_rate) for step in range(steps)))
     student.to_disk(output)
+
+
+def _encoder_of(student: Any) -> Any:
+    encoder = student.get_pipe("transformer").model.transformer.to(best_device())
+    encoder.set_attn_implementation(attention_for(encoder.device))
+    return encoder
 
 
 def rate_at(progress: float, peak: float) -> float:
@@ -52,9 +63,7 @@ def fit(student: Language, batches: list[Batch], learn_rates: Iterable[float]) -
     """Take a step for each of `learn_rates`."""
     torch.manual_seed(0)
     device, scorers = best_device(), scorers_of(student)
-    component: Any = student.get_pipe("transformer")
-    encoder = component.model.transformer.to(device)
-    encoder.set_attn_implementation(attention_for(device))
+    encoder = _encoder_of(student)
     params: dict[str, Params] = {
         subject: {
             name: torch.tensor(scorer.get_param(name), device=device, requires_grad=True)
