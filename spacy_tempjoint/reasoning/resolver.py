@@ -51,9 +51,8 @@ class _Resolution:
 
     def run(self) -> Solution:
         program = self.program
-        while program.steps > 0:
-            if not program.add(self._violations()) and not program.prove():
-                break
+        while program.steps > 0 and program.add(self._violations()):
+            pass
         exact = program.steps > 0 and not program.abandoned
         labels = self.variables.labels(program.values)
         if self.transitive and not exact:

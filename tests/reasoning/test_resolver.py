@@ -102,10 +102,10 @@ def brute_force(problem, constraints, layouts):
 
 
 @pytest.mark.parametrize("constraints", SWITCHES, ids=str)
-@pytest.mark.parametrize("solver", ["search", "highs"])
+@pytest.mark.parametrize("solver", ["branch", "highs"])
 def test_optimum_matches_brute_force(constraints, solver, layouts, random_extents, monkeypatch):
     if solver == "highs":
-        monkeypatch.setattr(program, "SEARCH_STEPS", -1)
+        monkeypatch.setattr(program, "BRANCHING_MAX_NODES", 0)
     rng = np.random.default_rng([SWITCHES.index(constraints), len(solver)])
     for trial in range(16):
         pairs = rng.permutation(list(permutations(range(4), 2)))[:5]
@@ -143,13 +143,13 @@ def test_sets_of_labels_match_brute_force(consistency, transitivity, layouts):
             assert scores[label] == scores[held].max() if held.any() else label >= VAGUE
 
 
-def test_search_and_highs_agree_on_larger_problems(random_extents, monkeypatch):
+def test_branching_and_highs_agree_on_larger_problems(random_extents, monkeypatch):
     rng = np.random.default_rng(2)
     pairs = list(combinations(range(6), 2))
     problems = [draw_problem(rng, 6, pairs, random_extents(rng, (4, 5))) for _ in range(6)]
     totals = []
-    for steps in (-1, 20, np.inf):
-        monkeypatch.setattr(program, "SEARCH_STEPS", steps)
+    for max_nodes in (0, 1, np.inf):
+        monkeypatch.setattr(program, "BRANCHING_MAX_NODES", max_nodes)
         totals.append([total(problem, resolve(problem)) for problem in problems])
     assert totals[0] == pytest.approx(totals[1]) == totals[2]
 

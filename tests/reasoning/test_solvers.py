@@ -1,9 +1,15 @@
 from itertools import combinations, product
 
 import numpy as np
-import pytest
 
-from spacy_tempjoint.reasoning.solvers import search, solve_with_highs
+from spacy_tempjoint.reasoning.relaxation import Relaxation
+from spacy_tempjoint.reasoning.solvers import solve_with_highs
+
+
+def branch(costs, nogoods, max_nodes=np.inf):
+    costs = np.array(costs, dtype=float)
+    relaxation = Relaxation(costs, costs.argmin(axis=1))
+    return relaxation.solve(np.arange(len(costs)), nogoods, max_nodes)
 
 
 def cost_of(costs, nogoods, values):
@@ -22,8 +28,19 @@ def test_both_solvers_match_brute_force():
             for size in rng.integers(2, 4, size=12)
         ]
         best = min(cost_of(costs, nogoods, values) for values in product(range(3), repeat=6))
-        assert cost_of(costs, nogoods, search(costs, nogoods, np.inf).values) == pytest.approx(best)
+        assert cost_of(costs, nogoods, branch(costs, nogoods)) == best
         assert cost_of(costs, nogoods, solve_with_highs(costs, nogoods, None)) == best
+
+
+def test_ties_are_settled_whatever_was_solved_before():
+    rng = np.random.default_rng(2)
+    edges = list(combinations(range(12), 2))
+    graphs = [[((a, 1), (b, 1)) for a, b in edges if rng.random() < 0.4] for _ in range(20)]
+    forwards, backwards = (
+        [branch([[0, 1, 1]] * 12, nogoods).tolist() for nogoods in graphs[::step]]
+        for step in (1, -1)
+    )
+    assert forwards == backwards[::-1]
 
 
 def test_an_unproved_or_infeasible_answer_is_refused():
@@ -31,6 +48,7 @@ def test_an_unproved_or_infeasible_answer_is_refused():
     nogoods = [tuple((v, 1) for v in trio) for trio in combinations(range(25), 3)]
     nogoods = [nogood for nogood in nogoods if rng.random() < 0.1]
     costs = [[0, 1 + rng.random()] for _ in range(25)]
-    assert not search(costs, nogoods, 1000).optimal
+    assert branch(costs, nogoods, 10) is None
+    assert branch([[0, 1]], [((0, 1),), ((0, 2),)]) is None
     assert solve_with_highs(costs, nogoods, 0) is None
     assert solve_with_highs([[0, 1]], [((0, 1),), ((0, 2),)], None) is None
