@@ -81,14 +81,21 @@ class Sheet(dict[str, Any]):
 
 
 def text_length(doc: Doc) -> int:
-    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+    if not len(doc):
+        return 0
+    last = doc[-1]
+    return last.idx + len(last) + len(last.whitespace_)
+
+
+def _sheet_keys(doc: Doc) -> list[Any]:
+    return sorted(key for key in doc.user_data if isinstance(key, tuple) and key[:2] == _KEY)
 
 
 def read_sheets(doc: Doc) -> list[tuple[int, Sheet]]:
     """Each sheet and its offset. A Doc joined from others has several."""
     keys: list[Any] = [(*_KEY, 0, text_length(doc))]
     if keys[0] not in doc.user_data:
-        keys = sorted(key for key in doc.user_data if isinstance(key, tuple) and key[:2] == _KEY)
+        keys = _sheet_keys(doc)
     for key in keys:
         stored = doc.user_data[key]
         if not isinstance(stored, Sheet):
@@ -114,20 +121,25 @@ def edit_sheet(doc: Doc) -> Sheet:
     """
     length = text_length(doc)
     key: Any = (*_KEY, 0, length)
-    sheets = read_sheets(doc)
-    if key not in doc.user_data:
-        fluents = [
-            moved
-            for offset, sheet in sheets
-            for fluent in sheet.get("fluents", ())
-            if (moved := move_fluent(fluent, offset, length))
-        ]
-        for old in [old for old in doc.user_data if isinstance(old, tuple) and old[:2] == _KEY]:
-            del doc.user_data[old]
-        doc.user_data[key] = Sheet(format=FORMAT, dct=common_date(sheets), fluents=fluents)
+    if not isinstance(doc.user_data.get(key), Sheet):
+        sheets = read_sheets(doc)
+        if key not in doc.user_data:
+            for old in _sheet_keys(doc):
+                del doc.user_data[old]
+            doc.user_data[key] = _merged(sheets, length)
     sheet = doc.user_data[key]
     sheet.view = None
     return sheet
+
+
+def _merged(sheets: list[tuple[int, Sheet]], length: int) -> Sheet:
+    fluents = [
+        moved
+        for offset, sheet in sheets
+        for fluent in sheet.get("fluents", ())
+        if (moved := move_fluent(fluent, offset, length))
+    ]
+    return Sheet(format=FORMAT, dct=common_date(sheets), fluents=fluents)
 
 
 def move_fluent(fluent: Row, offset: int, length: int) -> Row | None:

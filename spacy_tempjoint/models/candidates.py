@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..reasoning.endpoints import expand_ranges
 from .layout import Ints, Layout
 
 DOCUMENT_DATE_WORD = -1
@@ -48,7 +49,9 @@ def describe_pairs(layout: Layout, sources: Ints, targets: Ints, to_time: Ints) 
     to_date = targets[:, 0] == DOCUMENT_DATE_WORD
     targets = np.where(to_date[:, None], sources, targets)
     windows = layout.window_of(np.maximum(sources[:, 0], targets[:, 0]))
-    rows = layout.rows(np.stack([sources, targets], axis=1), windows[:, None, None])
+    rows = layout.rows(
+        np.concatenate([sources[:, None], targets[:, None]], axis=1), windows[:, None, None]
+    )
     rows[to_date, 1] = layout.window_rows[windows[to_date], None]
     features = _placing(layout, sources, targets) + _N_PLACINGS * to_time
     features[to_date] = _TO_DATE
@@ -57,7 +60,7 @@ def describe_pairs(layout: Layout, sources: Ints, targets: Ints, to_time: Ints) 
 
 def describe_datings(layout: Layout, events: Ints, times: Ints, all_times: Ints) -> Candidates:
     rows, placings = describe_pairs(layout, events, times, np.ones(len(events), int))
-    return Candidates(rows, np.column_stack([placings, _rivals(events, times, all_times)]))
+    return Candidates(rows, np.array([placings[:, 0], _rivals(events, times, all_times)]).T)
 
 
 def describe_fluent_times(layout: Layout, triples: Ints, all_times: Ints) -> Candidates:
@@ -81,7 +84,7 @@ def in_one_window(layout: Layout, sources: Ints, targets: Ints) -> np.ndarray:
 def _rivals(sources: Ints, times: Ints, all_times: Ints) -> Ints:
     """How many other times stand between a source and its time, and on which side."""
     starts = np.sort(all_times[:, 0])
-    steps = np.searchsorted(starts, times[:, 0]) - np.searchsorted(starts, sources[:, 0])
+    steps = starts.searchsorted(times[:, 0]) - starts.searchsorted(sources[:, 0])
     return N_PAIR_FEATURE_VALUES + (steps + _MOST_RIVALS + 1).clip(0, _N_RIVAL_COUNTS - 1)
 
 
@@ -90,23 +93,15 @@ def _placing(layout: Layout, sources: Ints, targets: Ints) -> Ints:
     backwards = targets[:, 0] < sources[:, 0]
     gaps = np.where(backwards, sources[:, 0] - targets[:, 1], targets[:, 0] - sources[:, 1])
     sentence_gaps = np.abs(layout.sentences[targets[:, 0]] - layout.sentences[sources[:, 0]])
-    distances = 2 * np.searchsorted(_DISTANCE_EDGES, gaps) + backwards
+    distances = 2 * _DISTANCE_EDGES.searchsorted(gaps) + backwards
     return distances + _N_DISTANCES * np.minimum(sentence_gaps, 2)
-
-
-def expand_ranges(starts: Ints, ends: Ints) -> Ints:
-    """Every (i, j) with starts[i] <= j < ends[i]."""
-    counts = np.maximum(ends - starts, 0)
-    owners = np.repeat(np.arange(len(starts)), counts)
-    members = np.arange(len(owners)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
-    return np.stack([owners, members], axis=1)
 
 
 def nearby_event_pairs(layout: Layout, events: Ints) -> Ints:
     """Pairs (i, j), i < j, of events in the same or adjacent sentences."""
     sentences = layout.sentences[events]
     following = np.arange(len(events)) + 1
-    ends = np.searchsorted(sentences, sentences + 1, "right")
+    ends = sentences.searchsorted(sentences + 1, "right")
     return expand_ranges(following, np.minimum(ends, following + MAX_PARTNERS))
 
 
@@ -116,11 +111,13 @@ def nearby_times(layout: Layout, words: Ints, times: Ints, *, look_back: bool = 
     With `look_back`, also the last time before those sentences if a window holds both, as with
     a date that heads several lines.
     """
+    if not len(words) or not len(times):
+        return np.zeros((0, 2), np.intp)
     sentences, time_sentences = layout.sentences[words], layout.sentences[times]
-    starts = np.searchsorted(time_sentences, sentences - 1)
-    ends = np.searchsorted(time_sentences, sentences + 1, "right")
-    nearest = np.searchsorted(times, words)
-    if look_back and len(times):
+    starts = time_sentences.searchsorted(sentences - 1)
+    ends = time_sentences.searchsorted(sentences + 1, "right")
+    nearest = times.searchsorted(words)
+    if look_back:
         earlier = np.maximum(starts - 1, 0)
         starts = np.where(layout.share_window(times[earlier], words), earlier, starts)
     return expand_ranges(

@@ -9,7 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from functools import lru_cache
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,13 +64,13 @@ class Layout:
     def words(self, spans: Iterable[tuple[int, int]]) -> Ints:
         """The first and last word of each span of characters, as an (n, 2) array."""
         offsets = _spans(spans)
-        first = np.searchsorted(self.ends, offsets[:, 0], "right").clip(max=self.n_words - 1)
-        last = np.maximum(np.searchsorted(self.starts, offsets[:, 1]) - 1, first)
-        return np.stack([first, last], axis=1)
+        first = np.minimum(self.ends.searchsorted(offsets[:, 0], "right"), self.n_words - 1)
+        last = np.maximum(self.starts.searchsorted(offsets[:, 1]) - 1, first)
+        return np.array([first, last]).T
 
     def window_of(self, words: Ints) -> Ints:
         """The first window that holds each word: the one with the most text before it."""
-        return np.searchsorted(self.window_ends, words, "right")
+        return self.window_ends.searchsorted(words, "right")
 
     def share_window(self, earlier: Ints, later: Ints) -> NDArray[np.bool_]:
         return self.window_starts[self.window_of(later)] <= earlier
@@ -86,22 +87,22 @@ class Layout:
 
 def lay_out(text: str, tokenizer: Tokenizer, window_pieces: int) -> Layout:
     """Windows hold whole sentences, at least two, and overlap by one."""
-    starts, ends = _spans(word.span() for word in _WORD.finditer(text)).T
+    starts, ends = _spans(map(re.Match.span, _WORD.finditer(text))).T
     if not len(starts):
         return Layout(starts, starts, starts, starts, starts, starts, starts, [])
-    opening, closing = tokenizer.encode("").ids
+    opening, closing = _special_ids(tokenizer)
     ids, pieces = _word_pieces(text, tokenizer, starts)
-    first_words = np.unique(np.searchsorted(starts, sentence_starts(text) + [0]))
-    first_words = first_words[first_words < len(starts)]
+    first_words = {0, *starts.searchsorted(sentence_starts(text)).tolist()} - {len(starts)}
+    bounds = [*sorted(first_words), len(starts)]
 
     # Word pieces do not show line breaks, so a separator marks the end of an unpunctuated line.
-    last_marks = (text[end - 1] for end in ends[first_words[1:] - 1].tolist())
-    is_open = np.array([mark not in _SENTENCE_END_MARKS for mark in last_marks], dtype=bool)
-    separators = pieces[first_words[1:][is_open]]
-    ids = np.insert(ids, separators, closing)
-    pieces = pieces + np.searchsorted(separators, pieces, "right")
+    after_open = [i for i in bounds[1:-1] if text[ends[i - 1] - 1] not in _SENTENCE_END_MARKS]
+    if after_open:
+        separators = pieces[after_open]
+        ids = np.insert(ids, separators, closing)
+        pieces = pieces + separators.searchsorted(pieces, "right")
 
-    bounds = list(_cut_long_sentences([*first_words.tolist(), len(starts)], pieces, len(ids)))
+    bounds = list(_cut_long_sentences(bounds, pieces, len(ids)))
     piece_bounds = [*pieces[bounds[:-1]].tolist(), len(ids)]
     windows = list(_windows(piece_bounds, window_pieces))
     window_ids = []
@@ -114,13 +115,19 @@ def lay_out(text: str, tokenizer: Tokenizer, window_pieces: int) -> Layout:
     return Layout(
         starts,
         ends,
-        np.repeat(np.arange(len(bounds) - 1), np.diff(bounds)),
+        np.arange(len(bounds) - 1).repeat([end - start for start, end in pairwise(bounds)]),
         pieces,
         word_ranges[:, 0],
         word_ranges[:, 1],
-        np.cumsum([0, *map(len, window_ids[:-1])]),
+        np.array([0, *accumulate(map(len, window_ids[:-1]))]),
         window_ids,
     )
+
+
+@lru_cache(maxsize=4)
+def _special_ids(tokenizer: Tokenizer) -> list[int]:
+    """The pieces that open and close a window."""
+    return tokenizer.encode("").ids
 
 
 def _word_pieces(text: str, tokenizer: Tokenizer, starts: Ints) -> tuple[Ints, Ints]:
@@ -132,17 +139,17 @@ def _word_pieces(text: str, tokenizer: Tokenizer, starts: Ints) -> tuple[Ints, I
         all_ids += encoding.ids
         all_ends.append(_spans(encoding.offsets)[:, 1] + chunk.start())
     if not all_ids:  # Tokenizers drop control characters, yet every word needs a row.
-        return np.array(tokenizer.encode("").ids[1:]), np.zeros_like(starts)
+        return np.array(_special_ids(tokenizer)[1:]), np.zeros_like(starts)
     piece_ends = np.concatenate(all_ends)
-    owners = np.searchsorted(starts, piece_ends)
-    kept = np.arange(len(owners)) - np.searchsorted(owners, owners) < MAX_WORD_PIECES
+    owners = starts.searchsorted(piece_ends)
+    kept = np.arange(len(owners)) - owners.searchsorted(owners) < MAX_WORD_PIECES
     ids = np.array(all_ids)[kept]
-    return ids, np.searchsorted(piece_ends[kept], starts, "right").clip(max=len(ids) - 1)
+    return ids, np.minimum(piece_ends[kept].searchsorted(starts, "right"), len(ids) - 1)
 
 
 def _cut_long_sentences(bounds: list[int], pieces: Ints, n_pieces: int) -> Iterator[int]:
-    piece_at = np.append(pieces, n_pieces)
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    piece_at = np.concatenate([pieces, [n_pieces]])
+    for start, end in pairwise(bounds):
         yield start
         while piece_at[end] - piece_at[start] > MAX_SENTENCE_PIECES:
             start = int(piece_at.searchsorted(piece_at[start] + MAX_SENTENCE_PIECES // 2))

@@ -132,10 +132,10 @@ def tags_at(doc: Doc, characters: Any) -> list[str]:
 
 def _withdraw_stray_negations(text: str, events: list[Row], scores: Floats) -> None:
     """The encoder can carry a negation over from the next sentence."""
-    for event, row in zip(events, scores, strict=True):
+    for i, event in enumerate(events):
         if event["status"] == "negated" and not _DENIAL.search(text, *event["sentence"]):
             beliefs = dict(
-                zip(EVENT_ATTRIBUTES["status"], row[EVENT_COLUMNS["status"]], strict=True)
+                zip(EVENT_ATTRIBUTES["status"], scores[i, EVENT_COLUMNS["status"]], strict=True)
             )
             del beliefs["negated"]
             event |= {"polarity": "POS", "status": max(beliefs, key=beliefs.__getitem__)}

@@ -15,7 +15,8 @@ from ..kernels.candidates import Candidate, Target, Time, best_times, check_pars
 from ..kernels.kernel import Settings
 from ..kernels.svm import Classifier
 from ..kernels.type_filter import TypeFilter
-from ..models.candidates import MAX_TIME_PARTNERS, expand_ranges
+from ..models.candidates import MAX_TIME_PARTNERS
+from ..reasoning.endpoints import expand_ranges
 from ..models.layout import Ints
 from ..models.sentences import sentence_starts
 from ..sheet import Analysis, Row, Sheet, edit_sheet

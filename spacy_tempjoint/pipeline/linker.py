@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..labels import FLUENT_LABELS
-from ..models.candidates import describe_datings, describe_fluent_times, nearby_times
+from ..models.candidates import Candidates, describe_datings, describe_fluent_times, nearby_times
 from ..models.heads import Floats, softmax
 from ..models.layout import Ints, Layout
 from ..sheet import Analysis, Row, edit_sheet
@@ -23,6 +23,7 @@ _ADVERBIAL = re.compile(r"the\s+(?:next|following)\s+\w+|.*\slater", re.IGNORECA
 _PREPOSITION = re.compile(r"\b(?:for|to|until|till|by|before|after|of|about|from)\s+$", re.I)
 _LEAST_FOR_ADVERBIAL = 0.1
 _ADVERBIAL_BELIEF = 0.7
+_NO_CANDIDATES = Candidates(np.zeros((0, 2, 2), np.intp), np.zeros((0, 2), np.intp))
 
 
 def time_mentions(layout: Layout, times: list[Row]) -> Ints:
@@ -32,16 +33,25 @@ def time_mentions(layout: Layout, times: list[Row]) -> Ints:
 def write_datings(doc: Doc, analysis: Analysis, pairs: Ints, probabilities: Floats) -> None:
     """Record how likely each (event candidate, time) pair is, and give events their best time."""
     analysis.datings = pairs, probabilities
-    likely = np.flatnonzero(probabilities >= DATING_THRESHOLD)
-    for event, time in pairs[likely[np.argsort(probabilities[likely])]].tolist():
+    likely = (probabilities >= DATING_THRESHOLD).nonzero()[0]
+    for event, time in pairs[likely[probabilities[likely].argsort()]].tolist():
         analysis.events[event]["time"] = time
 
 
 def _is_adverbial(text: str, time: Row) -> bool:
     """A bare "the next day" or "a week later" is only said to date something in its sentence."""
     start, end = time["start"], time["end"]
-    is_bare = not _PREPOSITION.search(text, max(start - 10, 0), start)
-    return is_bare and bool(_ADVERBIAL.fullmatch(text, start, end))
+    if not _ADVERBIAL.fullmatch(text, start, end):
+        return False
+    return not _PREPOSITION.search(text, max(start - 10, 0), start)
+
+
+def _favour_best(probabilities: Floats, times: Ints, is_eligible: np.ndarray) -> None:
+    """Raise the belief in the likeliest of each time's eligible pairs."""
+    pairs = (is_eligible & (probabilities >= _LEAST_FOR_ADVERBIAL)).nonzero()[0].tolist()
+    best = {times[i]: i for i in sorted(pairs, key=lambda i: (probabilities[i], -i))}
+    for i in best.values():
+        probabilities[i] = max(probabilities[i], _ADVERBIAL_BELIEF)
 
 
 class Linker(Head):
@@ -55,25 +65,27 @@ class Linker(Head):
         times = edit_sheet(doc)["timexes"]
         mentions = time_mentions(layout, times)
         pairs = nearby_times(layout, words, mentions[:, 0], look_back=True)
+        if not len(pairs):
+            return pairs, _NO_CANDIDATES
         events = words[pairs[:, :1]].repeat(2, axis=1)
         return pairs, describe_datings(layout, events, mentions[pairs[:, 1]], mentions)
 
     def annotate(self, doc: Doc, analysis: Analysis, proposed: Any, scores: Floats) -> None:
-        can_date = np.array([t["type"] in DATING_TYPES for t in edit_sheet(doc)["timexes"]], bool)
+        if not len(proposed):
+            analysis.datings = proposed, np.zeros(0, np.float32)
+            return
+        layout, rows = analysis.layout, edit_sheet(doc)["timexes"]
         events, times = proposed.T
+        can_date = np.array([time["type"] in DATING_TYPES for time in rows])
         probabilities = softmax(scores)[:, 1] * can_date[times]
-        # A time is borrowed from another sentence only by an event that has none in its own.
-        layout = analysis.layout
-        time_words = time_mentions(layout, edit_sheet(doc)["timexes"])[times, 0]
+        time_words = time_mentions(layout, rows)[times, 0]
         is_own = layout.sentences[analysis.event_words][events] == layout.sentences[time_words]
-        for j, time in enumerate(edit_sheet(doc)["timexes"]):
-            if _is_adverbial(analysis.text, time):
-                own = np.flatnonzero(times == j)
-                own = own[is_own[own] & (probabilities[own] >= _LEAST_FOR_ADVERBIAL)]
-                best = own[np.argsort(-probabilities[own])[:1]]
-                probabilities[best] = np.maximum(probabilities[best], _ADVERBIAL_BELIEF)
-        has_own = np.isin(events, events[is_own & (probabilities >= DATING_THRESHOLD)])
-        write_datings(doc, analysis, proposed, probabilities * (is_own | ~has_own))
+        is_adverbial = np.array([_is_adverbial(analysis.text, time) for time in rows])
+        _favour_best(probabilities, times, is_adverbial[times] & is_own)
+        # A time is borrowed from another sentence only by an event that has none in its own.
+        has_own = np.zeros(len(analysis.event_words), dtype=bool)
+        has_own[events[is_own & (probabilities >= DATING_THRESHOLD)]] = True
+        write_datings(doc, analysis, proposed, probabilities * (is_own | ~has_own[events]))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scoring import score_datings

@@ -21,6 +21,8 @@ from ..sheet import Analysis, edit_sheet
 from .head import Head, Proposal, Teacher
 from .linker import time_mentions
 
+_DOCUMENT_DATE = np.array([[DOCUMENT_DATE_WORD] * 2])
+
 
 class PairScorer(Head):
     """Scores the six labels and NONE, in the event tagger's scheme, for the resolver.
@@ -50,12 +52,12 @@ class PairScorer(Head):
             return self.suggester(analysis)
         layout, words, sheet = analysis.layout, analysis.event_words, edit_sheet(doc)
         times = time_mentions(layout, sheet.get("timexes", []))
-        mentions = np.vstack([words[:, None].repeat(2, axis=1), times, [[DOCUMENT_DATE_WORD] * 2]])
+        mentions = np.concatenate([words[:, None].repeat(2, axis=1), times, _DOCUMENT_DATE])
         pairs = nearby_event_pairs(layout, words)
         if sheet["scheme"] != "matres":
             to_times = nearby_times(layout, words, times[:, 0]) + [0, len(words)]
-            to_date = np.stack(np.broadcast_arrays(np.arange(len(words)), len(mentions) - 1), 1)
-            pairs = np.vstack([pairs, to_times, to_date])
+            to_date = np.array([np.arange(len(words)), np.full(len(words), len(mentions) - 1)]).T
+            pairs = np.concatenate([pairs, to_times, to_date])
         sources, targets = pairs.T
         return pairs, describe_pairs(
             layout, mentions[sources], mentions[targets], targets >= len(words)

@@ -38,8 +38,8 @@ _NO_SUBJECT = re.compile(
 def add_phrases(text: str, layout: Layout, words: Ints, events: list[Row]) -> None:
     """Set `sentence` and `phrase` on events, which are in the order of their `words`."""
     sentences = layout.sentences[words]
-    firsts = np.searchsorted(layout.sentences, sentences)
-    lasts = np.searchsorted(layout.sentences, sentences, "right") - 1
+    firsts = layout.sentences.searchsorted(sentences)
+    lasts = layout.sentences.searchsorted(sentences, "right") - 1
     for event, start, end in zip(
         events, layout.starts[firsts].tolist(), layout.ends[lasts].tolist(), strict=True
     ):

@@ -32,7 +32,7 @@ VAGUE_WEIGHT = 0.5
 """Between two events, the belief in an order is split over two labels, and VAGUE's is not."""
 
 _IS_INCLUDED, _SIMULTANEOUS = LABELS.index("IS_INCLUDED"), LABELS.index("SIMULTANEOUS")
-_OUTSIDE = np.array([LABELS.index("BEFORE"), LABELS.index("AFTER")])
+_OUTSIDE = slice(LABELS.index("BEFORE"), LABELS.index("AFTER") + 1)
 
 
 class Resolver(Pipe):
@@ -94,7 +94,7 @@ class _ScoredGraph:
         self.beliefs = joint[:, :NONE].astype(float) + 1e-9
         self.beliefs /= self.beliefs.sum(axis=1, keepdims=True)
         self.is_dating = np.zeros(len(self.pairs), dtype=bool)
-        if analysis.datings is not None:
+        if analysis.datings is not None and len(analysis.datings[0]):
             self._add_datings(*analysis.datings)
         self.kinds = link_kinds(sheet["scheme"], self.events, sheet["timexes"], self.pairs)
         self.link_scores = calibrated(self.beliefs, self.kinds, calibration).round(4)
@@ -107,19 +107,19 @@ class _ScoredGraph:
         and the links cannot disagree."""
         can_date = np.array([_can_date(time) for time in self.times])[pairs[:, 1]]
         pairs, probabilities = pairs[can_date] + [0, len(self.events)], probabilities[can_date]
-        is_new = ~np.isin(self._codes(pairs), self._codes(self.pairs))
-        added = is_new & (probabilities >= DATING_THRESHOLD)
-        self.pairs = np.vstack([self.pairs, pairs[added]])
-        self.none = np.append(self.none, np.zeros(added.sum()))
-        self.beliefs = np.vstack([self.beliefs, np.eye(NONE)[[VAGUE] * added.sum()]])
-        codes = self._codes(self.pairs)
-        order = np.argsort(codes)
-        rows = order[np.searchsorted(codes, self._codes(pairs[~is_new | added]), sorter=order)]
-        probabilities = probabilities[~is_new | added]
+        row_of = dict(zip(self._codes(self.pairs).tolist(), range(len(self.pairs)), strict=True))
+        rows = np.array([row_of.get(code, -1) for code in self._codes(pairs).tolist()], np.intp)
+        added = ((rows < 0) & (probabilities >= DATING_THRESHOLD)).nonzero()[0]
+        if len(added):
+            rows[added] = len(self.pairs) + np.arange(len(added))
+            self.pairs = np.vstack([self.pairs, pairs[added]])
+            self.none = np.append(self.none, np.zeros(len(added)))
+            self.beliefs = np.vstack([self.beliefs, np.eye(NONE)[[VAGUE] * len(added)]])
+        rows, probabilities = rows[rows >= 0], probabilities[rows >= 0]
 
         beliefs = self.beliefs[rows]
         beliefs[:, VAGUE] += beliefs[:, _IS_INCLUDED] + beliefs[:, _SIMULTANEOUS]
-        beliefs[:, [_IS_INCLUDED, _SIMULTANEOUS]] = 0
+        beliefs[:, _SIMULTANEOUS] = 0
         beliefs *= 1 - probabilities[:, None]
         beliefs[:, _IS_INCLUDED] = np.where(probabilities >= DATING_THRESHOLD, probabilities, 0)
         self.beliefs[rows] = beliefs
@@ -134,12 +134,13 @@ class _ScoredGraph:
             scores[self.pairs[:, 1] < len(self.events), VAGUE] *= VAGUE_WEIGHT
             scores[:, VAGUE] = np.maximum(scores[:, VAGUE], floors * ~self.is_dating)
             # What precedes an event of Friday may have happened on Friday too.
-            dates_another = np.isin(self.pairs[:, 1], self.pairs[self.is_dating, 1])
-            scores[np.ix_(dates_another, _OUTSIDE)] = 0
+            dates_another = np.zeros(self.n_nodes, dtype=bool)
+            dates_another[self.pairs[self.is_dating, 1]] = True
+            scores[dates_another[self.pairs[:, 1]], _OUTSIDE] = 0
         likelihoods = np.array([event["score"] for event in self.events] + [1.0] * len(self.times))
         is_open = (likelihoods[self.pairs] < SETTLED_EVENT).any(axis=1)
         none = self.none * is_open
-        scores = np.hstack([scores * (1 - none[:, None]), none[:, None]])
+        scores = np.concatenate([scores * (1 - none[:, None]), none[:, None]], axis=1)
         scores[self.is_dating] *= DATING_WEIGHT
         if self._mentions_own_day():
             scores[to_date] *= SAME_DAY_WEIGHT
@@ -173,8 +174,8 @@ class _ScoredGraph:
         labels = solution.labels
         last_label = VAGUE - 1 if self.sheet["scheme"] == "default" else VAGUE
         rows = np.flatnonzero((labels <= last_label) & is_kept[self.pairs].all(axis=1))
-        rows = rows[np.argsort(self._codes(self.pairs[rows]))]
-        sources, targets = (np.cumsum(is_kept) - 1)[self.pairs[rows]].T.tolist()
+        rows = rows[self._codes(self.pairs[rows]).argsort()]
+        sources, targets = (is_kept.cumsum() - 1)[self.pairs[rows]].T.tolist()
         names = [LABELS[label] for label in labels[rows].tolist()]
         scores = self.link_scores[rows, labels[rows]].tolist()
         self.sheet["tlinks"] = list(zip(sources, targets, names, scores, strict=True))

@@ -24,13 +24,15 @@ def suspect_edges(points: Points, pairs: np.ndarray, labels: np.ndarray) -> np.n
     """The edges of the components that hold a contradiction; none if the links are consistent."""
     edges = points.edges(pairs, labels)
     components = strong_components(points.n_points, edges[0], edges[1])
-    edges = edges[:, components[edges[0]] == components[edges[1]]]
+    edges = edges.compress(components[edges[0]] == components[edges[1]], axis=1)
+    if not edges.size:
+        return edges
     owners = components[edges[0]]
     broken = np.zeros(points.n_points, dtype=bool)
     broken[owners[edges[2] == STRICT]] = True
     flattened = _flattened(edges[2], labels)
     broken[owners[flattened]] = broken[owners[flattened + 1]] = True
-    return edges[:, broken[owners]]
+    return edges.compress(broken[owners], axis=1)
 
 
 def _flattened(reasons: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -11,14 +11,17 @@ from .algebra import ORDERINGS, Extent
 STRICT = -1
 WITHIN = -2
 
-_N_ORDERINGS = np.array([len(orderings) for orderings in ORDERINGS])
+# By label, four slots for orderings, and which of them it uses.
+_IS_USED = np.array([[slot < len(each) for slot in range(4)] for each in ORDERINGS])
 _ORDERINGS = np.array([[*each, *[(0, 0)] * (4 - len(each))] for each in ORDERINGS])
 
 
-def expand_ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For the members of all ranges, the index of the range and the member."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (starts + counts - np.cumsum(counts))[owners]
+def expand_ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Every (i, j) with starts[i] <= j < ends[i], as an (n, 2) array."""
+    counts = np.maximum(ends - starts, 0)
+    owners = np.arange(len(counts)).repeat(counts)
+    members = np.arange(len(owners)) + (starts + counts - counts.cumsum())[owners]
+    return np.array([owners, members]).T
 
 
 class Points:
@@ -57,17 +60,18 @@ class Points:
 
     def edges(self, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Rows of tails, heads and reasons: the fixed edges, then each link's in turn."""
-        links, slots = expand_ranges(np.zeros_like(labels), _N_ORDERINGS[labels])
-        corners = self.of_node[pairs].reshape(-1, 4)
-        ends = corners[links[:, None], _ORDERINGS[labels[links], slots]]
-        return np.concatenate([self.fixed_edges, [ends[:, 0], ends[:, 1], links]], axis=1)
+        links, slots = _IS_USED.take(labels, axis=0).nonzero()
+        corners = self.of_node.take(pairs, axis=0).ravel()
+        tails, heads = corners[4 * links + _ORDERINGS[labels[links], slots].T]
+        return np.concatenate([self.fixed_edges, [tails, heads, links]], axis=1)
 
 
 def group_by(keys: np.ndarray, values: np.ndarray, n_keys: int) -> list[list[int]]:
     """The values of each key, in their order."""
-    flat = values[np.argsort(keys, kind="stable")].tolist()
-    stops = np.bincount(keys, minlength=n_keys).cumsum().tolist()
-    return [flat[start:stop] for start, stop in pairwise([0, *stops])]
+    groups: list[list[int]] = [[] for _ in range(n_keys)]
+    for key, value in zip(keys.tolist(), values.tolist(), strict=True):
+        groups[key].append(value)
+    return groups
 
 
 def strong_components(n_points: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:

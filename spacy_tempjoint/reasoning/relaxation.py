@@ -7,7 +7,7 @@ the same problem as an integer program.
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from math import inf
 from threading import get_ident
 from typing import TYPE_CHECKING
@@ -59,7 +59,7 @@ class Relaxation:
         values = self.defaults[variables]
         costs = self.costs[variables]
         costs[np.arange(len(values)), values] = inf
-        owners, others = np.nonzero(costs < inf)
+        owners, others = (costs < inf).nonzero()
         columns = np.full(costs.shape, -1)
         columns[owners, others] = np.arange(len(owners))
         self._highs.clearModel()
@@ -74,9 +74,10 @@ class Relaxation:
         return values
 
     def _add_single_choices(self, owners: np.ndarray) -> None:
-        rivals = np.flatnonzero(np.bincount(owners)[owners] > 1)
-        starts = np.flatnonzero(owners.searchsorted(owners[rivals]) == rivals)
-        self._add_rows(np.ones(len(starts)), starts, rivals, np.ones(len(rivals)))
+        rivals = (np.bincount(owners)[owners] > 1).nonzero()[0]
+        if len(rivals):
+            starts = (owners.searchsorted(owners[rivals]) == rivals).nonzero()[0]
+            self._add_rows(np.ones(len(starts)), starts, rivals, np.ones(len(rivals)))
 
     def _add_nogoods(
         self, nogoods: list[Nogood], variables: np.ndarray, values: np.ndarray, columns: np.ndarray
@@ -84,10 +85,10 @@ class Relaxation:
         """Rows that keep one literal of each nogood false. Returns the columns that they use."""
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(nogoods)), np.intp)
         owners, masks = variables.searchsorted(flat[::2]), flat[1::2]
-        firsts = np.cumsum([0, *map(len, nogoods[:-1])])
+        firsts = np.array([0, *accumulate(map(len, nogoods[:-1]))])
         by_default = masks >> values[owners] & 1
         changes = (masks[:, None] >> np.arange(columns.shape[1]) & 1) - by_default[:, None]
-        literals, others = np.nonzero(changes * (columns[owners] >= 0))
+        literals, others = (changes * (columns[owners] >= 0)).nonzero()
         used = columns[owners[literals], others]
         limits = np.add.reduceat(1.0 - by_default, firsts) - 1
         self._add_rows(limits, literals.searchsorted(firsts), used, changes[literals, others])

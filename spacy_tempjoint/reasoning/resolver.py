@@ -70,9 +70,11 @@ class _Resolution:
 
     def _weights(self, labels: np.ndarray) -> np.ndarray:
         """What each link would lose by turning VAGUE."""
-        own = self.costs[np.arange(len(labels)), labels.clip(max=VAGUE)]
-        free = np.minimum(self.costs[:, VAGUE], self.costs[:, NONE])
-        return np.where(labels < VAGUE, free - np.where(labels < VAGUE, own, 0), 0)
+        links = (labels < VAGUE).nonzero()[0]
+        weights = np.zeros(len(labels))
+        free = np.minimum(self.costs[links, VAGUE], self.costs[links, NONE])
+        weights[links] = free - self.costs[links, labels[links]]
+        return weights
 
     def _violations(self) -> list[Nogood]:
         """Nogoods that the current values break. Cycles cost most to find, so they come last."""
@@ -84,7 +86,8 @@ class _Resolution:
         if not self.transitive:
             return nogoods
         labels = self.variables.labels(program.values)
-        labels[[link for link in program.abandoned if link < len(labels)]] = NONE
+        if program.abandoned:
+            labels[[link for link in program.abandoned if link < len(labels)]] = NONE
         return nogoods + self._broken_triangles(labels) or self._broken_cycles(labels)
 
     def _broken_triangles(self, labels: np.ndarray) -> list[Nogood]:

@@ -14,15 +14,15 @@ MAX_PARTNER_GAP = 24
 
 def find_triangles(pairs: np.ndarray, n_nodes: int, *, complete: bool) -> np.ndarray:
     """Three rows of indices of pairs (a, b), (b, c) and (a, c). Pairs are sorted, with a < b."""
-    keys = pairs[:, 0] * n_nodes + pairs[:, 1]
+    firsts, seconds = pairs.T
+    keys = firsts * n_nodes + seconds
     following = np.arange(1, len(pairs) + 1)
-    counts = np.searchsorted(pairs[:, 0], pairs[:, 0], side="right") - following
-    ab, ac = expand_ranges(following, counts if complete else counts.clip(max=MAX_PARTNER_GAP))
-    wanted = pairs[ab, 1] * n_nodes + pairs[ac, 1]
-    first = np.searchsorted(keys, wanted)
-    copies = np.searchsorted(keys, keys, side="right") - following + 1
-    nearest = first.clip(max=len(keys) - 1)
-    closed, bc = expand_ranges(first, copies[nearest] * (keys[nearest] == wanted))
+    ends = firsts.searchsorted(firsts, "right")
+    if not complete:
+        ends = np.minimum(ends, following + MAX_PARTNER_GAP)
+    ab, ac = expand_ranges(following, ends).T
+    wanted = seconds[ab] * n_nodes + seconds[ac]
+    closed, bc = expand_ranges(keys.searchsorted(wanted), keys.searchsorted(wanted, "right")).T
     return np.array([ab[closed], bc, ac[closed]])
 
 
@@ -42,7 +42,7 @@ def forbidden_labels(strict: bool) -> np.ndarray:
 def broken_triangles(triangles: np.ndarray, labels: np.ndarray, strict: bool) -> np.ndarray:
     """The triangles whose labels break the table."""
     ab, bc, ac = labels[triangles]
-    return triangles[:, forbidden_labels(strict)[ab, bc, ac]]
+    return triangles.compress(forbidden_labels(strict)[ab, bc, ac], axis=1)
 
 
 @cache

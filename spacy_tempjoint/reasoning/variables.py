@@ -10,6 +10,7 @@ from .solvers import Nogood
 
 # The values of a candidate's variable and of a couple's, as bit masks.
 DROPPED, KEPT = 1 << 0, 1 << 1
+_INVERSE = np.array(INVERSE_IDS)
 
 
 class Variables:
@@ -47,15 +48,18 @@ class Variables:
             required = self.links[np.isinf(earnings)]
             undecided[required] = False
             gains[required] = np.inf
-        self.of_node = np.full(problem.n_nodes, -1)
-        self.of_node[self.candidates] = len(self.links) + np.arange(len(self.candidates))
-        self.of_node[~undecided] = -1
-        open_ends = undecided[self.links]
-        rows, sides = np.nonzero(open_ends & ~open_ends[:, ::-1])
+        of_node = np.full(problem.n_nodes, -1)
+        of_node[self.candidates] = len(self.links) + np.arange(len(self.candidates))
+        is_open = undecided[self.links]
+        rows, sides = (is_open & ~is_open[:, ::-1]).nonzero()
         np.add.at(gains, self.links[rows, sides], earnings[rows])
-        coupled = open_ends[:, 0] & open_ends[:, 1]
-        self.couples = self.of_node[self.links[coupled]]
-        self.has_undecided = bool(len(rows) or len(self.couples))
+        coupled = is_open[:, 0] & is_open[:, 1]
+        self.couples = of_node[self.links[coupled]]
+        # Each undecided end of a link, as the link and the end's variable.
+        self._open_links, self._open_variables = is_open.nonzero()[0], of_node[self.links[is_open]]
+        self._open_ends: dict[int, list[int]] = {}
+        for link, end in zip(self._open_links.tolist(), self._open_variables.tolist(), strict=True):
+            self._open_ends.setdefault(link, []).append(end)
 
         gains = np.concatenate([gains[self.candidates], earnings[coupled]])
         binary = np.full((len(gains), len(LABELS)), np.inf)
@@ -64,14 +68,14 @@ class Variables:
 
     def _merge_directions(self, pairs: np.ndarray, scores: np.ndarray, n_nodes: int) -> None:
         self.flipped = pairs[:, 0] > pairs[:, 1]
-        pairs = np.where(self.flipped[:, None], pairs[:, ::-1], pairs)
+        pairs = np.array([np.minimum(*pairs.T), np.maximum(*pairs.T)]).T
         keys = pairs[:, 0] * n_nodes + pairs[:, 1]
-        order = np.argsort(keys, kind="stable")
+        order = keys.argsort(kind="stable")
         is_first = np.ones(len(keys), dtype=bool)
         if self.constraints.symmetry:
-            is_first[1:] = np.diff(keys[order]) != 0
+            is_first[1:] = keys[order[1:]] != keys[order[:-1]]
         self.link_of_pair = np.empty_like(order)
-        self.link_of_pair[order] = np.cumsum(is_first) - 1
+        self.link_of_pair[order] = is_first.cumsum() - 1
         self.links = pairs[order[is_first]]
         self.scores = self._turn(scores)[order]
         if not is_first.all():
@@ -79,7 +83,9 @@ class Variables:
 
     def _turn(self, by_label: np.ndarray) -> np.ndarray:
         """Rows by label, from the direction of the pairs to that of the links, or back."""
-        return np.where(self.flipped[:, None], by_label[:, INVERSE_IDS], by_label)
+        turned = by_label.copy()
+        turned[self.flipped] = by_label[self.flipped][:, _INVERSE]
+        return turned
 
     def _free_labels(self) -> np.ndarray:
         """Without `one_label`: the labels that pay, and that no constraint keeps a link from."""
@@ -103,17 +109,15 @@ class Variables:
     def labels(self, values: np.ndarray) -> np.ndarray:
         """The label of each link, NONE where an end is dropped."""
         labels = values[: len(self.links)].copy()
-        if self.has_undecided:
-            gone = (self.of_node >= 0) & (values[self.of_node] == 0)
-            labels[gone[self.links[:, 0]] | gone[self.links[:, 1]]] = NONE
+        labels[self._open_links[values[self._open_variables] == 0]] = NONE
         return labels
 
     def nogood(self, links: list[int], masks: Iterable[int]) -> Nogood:
         """Forbids these labels of these links, as long as all of their ends exist."""
         literals = tuple(zip(links, masks, strict=True))
-        if not self.has_undecided:
+        if self._open_ends.keys().isdisjoint(links):
             return literals
-        ends = set(self.of_node[self.links[links]].ravel().tolist()) - {-1}
+        ends = {variable for link in links for variable in self._open_ends.get(link, ())}
         return literals + tuple((variable, KEPT) for variable in sorted(ends))
 
     def broken_couples(self, values: np.ndarray) -> Iterator[Nogood]:
@@ -141,6 +145,6 @@ class Variables:
             labels = np.where(held.any(axis=1), best, labels)
             held = self._turn(held[self.link_of_pair])
         labels = labels[self.link_of_pair]
-        labels = np.where(self.flipped, np.take(INVERSE_IDS, labels), labels)
+        labels = np.where(self.flipped, _INVERSE[labels], labels)
         kept = values[len(self.links) :][: len(self.candidates)]
         return Solution(labels, set(self.candidates[kept == 0].tolist()), exact, held)

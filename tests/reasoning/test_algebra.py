@@ -44,7 +44,7 @@ def test_checker_matches_all_layouts(layouts, random_extents):
     assert 0.2 < np.mean(verdicts) < 0.8
 
 
-def test_solver_libraries_are_not_imported_for_an_easy_problem():
+def test_slow_libraries_are_not_imported_for_an_easy_problem():
     code = (
         "import sys, spacy_tempjoint.reasoning.closure\n"
         "from spacy_tempjoint.reasoning.resolver import Problem, resolve\n"
