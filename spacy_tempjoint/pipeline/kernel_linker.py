@@ -16,9 +16,9 @@ from ..kernels.kernel import Settings
 from ..kernels.svm import Classifier
 from ..kernels.type_filter import TypeFilter
 from ..models.candidates import MAX_TIME_PARTNERS
-from ..reasoning.endpoints import expand_ranges
 from ..models.layout import Ints
 from ..models.sentences import sentence_starts
+from ..reasoning.endpoints import expand_ranges
 from ..sheet import Analysis, Row, Sheet, edit_sheet
 from .head import each_doc, require
 from .linker import DATING_TYPES, write_datings

@@ -47,6 +47,12 @@ def links_of(edges: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.bincount(edges[2, edges[2] >= 0]))
 
 
+def blocks(n_links: int, size: int) -> list[slice]:
+    """Runs of links that cover them all, and overlap by a third."""
+    overlap = size // 3
+    return [slice(i, i + size) for i in range(0, max(n_links - overlap, 1), size - overlap)]
+
+
 def find_conflicts(
     points: Points, pairs: np.ndarray, labels: np.ndarray, weights: np.ndarray, suspects: np.ndarray
 ) -> list[Conflict]:
@@ -54,10 +60,12 @@ def find_conflicts(
     links = links_of(suspects)
     conflicts: list[Conflict] = []
     standing = np.ones(len(pairs), dtype=bool)
-    overlap = BLOCK_LINKS // 3
-    for start in range(0, max(len(links) - overlap, 1), BLOCK_LINKS - overlap):
-        block = links[start : start + BLOCK_LINKS]
+    for part in blocks(len(links), BLOCK_LINKS):
+        block = links[part]
         block = block[standing[block]]
+        if len(links) > BLOCK_LINKS:
+            # Most are suspects only by way of other blocks, and this is the cheaper check.
+            block = block[links_of(suspect_edges(*points.restricted(pairs[block]), labels[block]))]
         block = block[np.argsort(-weights[block], kind="stable")]
         ids = block.tolist()
         for conflict in _block_conflicts(points, pairs[block], labels[block]):
@@ -68,14 +76,8 @@ def find_conflicts(
 
 def _block_conflicts(points: Points, pairs: np.ndarray, labels: np.ndarray) -> Iterator[Conflict]:
     """Accept links in turn, and report each that contradicts those accepted before it."""
-    ids: dict[int, int] = {}
-    renumbered = [ids.setdefault(node, len(ids)) for node in pairs.ravel().tolist()]
-    local = Points(
-        len(ids),
-        {new: points.extents[node] for node, new in ids.items() if node in points.extents},
-        [new for node, new in ids.items() if node in points.loose],
-    )
-    edges = list(zip(*local.edges(np.reshape(renumbered, (-1, 2)), labels).tolist(), strict=True))
+    local, pairs = points.restricted(pairs)
+    edges = list(zip(*local.edges(pairs, labels).tolist(), strict=True))
     stop = local.fixed_edges.shape[1]
     order = _PartialOrder(local.n_points, edges[:stop])
     for link, label in enumerate(labels.tolist()):

@@ -58,6 +58,14 @@ class Points:
         self.fixed_edges[:2, : len(own)] = own.T
         self.fixed_edges[:, len(own) :] = np.array(edges, dtype=int).reshape(-1, 3).T
 
+    def restricted(self, pairs: np.ndarray) -> tuple["Points", np.ndarray]:
+        """The points of these pairs' nodes alone, and the pairs with their nodes renumbered."""
+        ids: dict[int, int] = {}
+        renumbered = [ids.setdefault(node, len(ids)) for node in pairs.ravel().tolist()]
+        extents = {new: self.extents[node] for node, new in ids.items() if node in self.extents}
+        loose = [new for node, new in ids.items() if node in self.loose]
+        return Points(len(ids), extents, loose), np.array(renumbered, dtype=int).reshape(-1, 2)
+
     def edges(self, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Rows of tails, heads and reasons: the fixed edges, then each link's in turn."""
         links, slots = _IS_USED.take(labels, axis=0).nonzero()

@@ -5,13 +5,13 @@ and says that not all of these variables may lie in their masks.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from .relaxation import Relaxation
-from .solvers import Nogood, solve_with_highs
+from .solvers import Costs, Nogood, search, solve_with_highs
 
 # Work is counted in steps, each about one look at one nogood, and never in seconds.
 STEPS_PER_NODE = 100
@@ -21,18 +21,15 @@ HIGHS_STEPS_PER_NOGOOD = 150
 MAX_NOGOODS = 600
 BRANCHING_MAX_NODES = 100
 HIGHS_MAX_NODES = 100
-# Small components are solved together, since most of their cost is that of the call.
-BATCH_NOGOODS = 40
+# Up to this size, a search is over before HiGHS has begun.
+SEARCH_MAX_NOGOODS = 8
+SEARCH_MAX_VARIABLES = 16
 
 
 @dataclass(eq=False, slots=True)
 class _Component:
     variables: list[int] = field(default_factory=list)
     nogoods: list[Nogood] = field(default_factory=list)
-
-    def absorb(self, other: "_Component") -> None:
-        self.variables += other.variables
-        self.nogoods += other.nogoods
 
 
 class Program:
@@ -59,8 +56,13 @@ class Program:
                 continue
             self._join(nogood).nogoods.append(nogood)
             touched.append(nogood[0][0])
-        for batch in _batches(dict.fromkeys(self._components[variable] for variable in touched)):
-            self._solve(batch)
+        components = dict.fromkeys(self._components[variable] for variable in touched)
+        for component in sorted(components, key=lambda each: len(each.nogoods)):
+            values = self._solve(component.variables, component.nogoods)
+            if values is None:
+                self.abandoned.update(component.variables)
+            else:
+                self.values[component.variables] = values
         return bool(touched)
 
     def _join(self, nogood: Nogood) -> _Component:
@@ -75,37 +77,32 @@ class Program:
                 if len(other.variables) > len(joined.variables):
                     joined, other = other, joined
                 components.update(dict.fromkeys(other.variables, joined))
-                joined.absorb(other)
+                joined.variables += other.variables
+                joined.nogoods += other.nogoods
         return joined
 
-    def _solve(self, batch: _Component) -> None:
+    def _solve(self, variables: list[int], nogoods: list[Nogood]) -> np.ndarray | list[int] | None:
+        """By the cheapest method that succeeds. Sorts `variables`, which the values follow."""
         limited = self.steps < math.inf
-        size = len(batch.nogoods)
-        variables = np.array(sorted(batch.variables))
-        values: np.ndarray | list[int] | None = None
-        if self.steps > 0 and not (limited and size > MAX_NOGOODS):
-            values = self._relaxation.solve(variables, batch.nogoods, BRANCHING_MAX_NODES)
-            steps_per_node = STEPS_PER_NODE + STEPS_PER_NODE_AND_NOGOOD * size
-            self.steps -= self._relaxation.n_nodes * steps_per_node
-            if values is None:
-                self.steps -= HIGHS_STEPS_PER_CALL + HIGHS_STEPS_PER_NOGOOD * size
-                local = {variable: i for i, variable in enumerate(variables.tolist())}
-                nogoods = [tuple((local[v], mask) for v, mask in each) for each in batch.nogoods]
-                costs = self.costs[variables].tolist()
-                values = solve_with_highs(costs, nogoods, HIGHS_MAX_NODES if limited else None)
-        if values is None:
-            self.abandoned.update(batch.variables)
-        else:
-            self.values[variables] = values
+        size = len(nogoods)
+        if self.steps <= 0 or limited and size > MAX_NOGOODS:
+            return None
+        variables.sort()
+        steps_per_node = STEPS_PER_NODE + STEPS_PER_NODE_AND_NOGOOD * size
+        if size <= SEARCH_MAX_NOGOODS and len(variables) <= SEARCH_MAX_VARIABLES:
+            self.steps -= steps_per_node
+            return search(*self._renumbered(variables, nogoods))
+        values = self._relaxation.solve(np.array(variables), nogoods, BRANCHING_MAX_NODES)
+        self.steps -= self._relaxation.n_nodes * steps_per_node
+        if values is not None:
+            return values
+        self.steps -= HIGHS_STEPS_PER_CALL + HIGHS_STEPS_PER_NOGOOD * size
+        max_nodes = HIGHS_MAX_NODES if limited else None
+        return solve_with_highs(*self._renumbered(variables, nogoods), max_nodes)
 
-
-def _batches(components: Iterable[_Component]) -> Iterator[_Component]:
-    """The components, smallest first, with small ones put together."""
-    batch = _Component()
-    for component in sorted(components, key=lambda each: len(each.nogoods)):
-        if batch.nogoods and len(batch.nogoods) + len(component.nogoods) > BATCH_NOGOODS:
-            yield batch
-            batch = _Component()
-        batch.absorb(component)
-    if batch.nogoods:
-        yield batch
+    def _renumbered(
+        self, variables: list[int], nogoods: list[Nogood]
+    ) -> tuple[Costs, list[Nogood]]:
+        local = {variable: i for i, variable in enumerate(variables)}
+        renumbered = [tuple([(local[v], mask) for v, mask in each]) for each in nogoods]
+        return self.costs.take(variables, axis=0).tolist(), renumbered

@@ -1,7 +1,7 @@
 """Branch and bound on the linear relaxation, which for most conflicts is integral as it stands.
 
-HiGHS solves such a relaxation in a tenth of a millisecond, and takes a hundred times as long over
-the same problem as an integer program.
+HiGHS solves such a relaxation about a hundred times faster than the same problem as an integer
+program.
 """
 
 from __future__ import annotations

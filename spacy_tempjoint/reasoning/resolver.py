@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .algebra import NONE, VAGUE
-from .cycles import find_conflicts, suspect_edges
+from .cycles import blocks, find_conflicts, suspect_edges
 from .endpoints import Points
 from .problem import Constraints, Problem, Solution
 from .program import Program
@@ -24,6 +24,8 @@ BASE_STEPS = 400_000
 STEPS_PER_PAIR = 15
 STEPS_PER_NOGOOD = 10
 STEPS_PER_SUSPECT_EDGE = 4
+# A long text is searched for cycles a passage of this many links at a time.
+PASSAGE_LINKS = 1200
 
 
 def resolve(problem: Problem, constraints: Constraints = Constraints()) -> Solution:  # noqa: B008
@@ -48,6 +50,8 @@ class _Resolution:
         steps = BASE_STEPS + STEPS_PER_PAIR * len(self.links)
         small = len(self.links) <= EXACT_PAIRS
         self.program = Program(self.variables.costs, math.inf if small else steps)
+        self._searched = np.full(len(self.links), NONE)
+        """The labels when the passages were last searched."""
 
     def run(self) -> Solution:
         program = self.program
@@ -56,7 +60,7 @@ class _Resolution:
         exact = program.steps > 0 and not program.abandoned
         labels = self.variables.labels(program.values)
         if self.transitive and not exact:
-            labels = break_cycles(self.points, self.links, labels, self._weights(labels))
+            labels = break_cycles(self.points, self.links, labels, _weights(self.costs, labels))
             if self.strict:
                 labels = close_triangles(self._triangles, labels, self.costs)
         return self.variables.solution(program.values, labels, exact)
@@ -67,14 +71,6 @@ class _Resolution:
             return find_triangles(self.links, self.n_nodes, complete=True)
         linkable = np.flatnonzero(np.isfinite(self.costs[:, :VAGUE]).any(axis=1))
         return linkable[find_triangles(self.links[linkable], self.n_nodes, complete=False)]
-
-    def _weights(self, labels: np.ndarray) -> np.ndarray:
-        """What each link would lose by turning VAGUE."""
-        links = (labels < VAGUE).nonzero()[0]
-        weights = np.zeros(len(labels))
-        free = np.minimum(self.costs[links, VAGUE], self.costs[links, NONE])
-        weights[links] = free - self.costs[links, labels[links]]
-        return weights
 
     def _violations(self) -> list[Nogood]:
         """Nogoods that the current values break. Cycles cost most to find, so they come last."""
@@ -100,14 +96,52 @@ class _Resolution:
             for sides, held in zip(broken.tolist(), labels[broken].tolist(), strict=True)
         ]
 
+    @cached_property
+    def _passages(self) -> list[tuple[slice, Points, np.ndarray]]:
+        parts = blocks(len(self.links), PASSAGE_LINKS)
+        return [(part, *self.points.restricted(self.links[part])) for part in parts]
+
     def _broken_cycles(self, labels: np.ndarray) -> list[Nogood]:
+        """In a long text, first in the passages that have changed.
+
+        One cycle through the document's date puts most of the whole graph under suspicion.
+        """
+        nogoods: list[Nogood] = []
+        if len(labels) > 2 * PASSAGE_LINKS:
+            changed, self._searched = labels != self._searched, labels
+            for part, points, pairs in self._passages:
+                if changed[part].any():
+                    nogoods += self._cycles_in(part, points, pairs, labels[part])
+        everything = slice(0, len(labels))
+        return [*dict.fromkeys(nogoods)] or self._cycles_in(
+            everything, self.points, self.links, labels
+        )
+
+    def _cycles_in(
+        self, part: slice, points: Points, pairs: np.ndarray, labels: np.ndarray
+    ) -> list[Nogood]:
         if self.program.steps <= 0:
             return []
-        suspects = suspect_edges(self.points, self.links, labels)
+        suspects = suspect_edges(points, pairs, labels)
         if not suspects.size:
             return []
         self.program.steps -= len(labels) + STEPS_PER_SUSPECT_EDGE * suspects.shape[1]
         if self.program.steps <= 0:
             return []
-        conflicts = find_conflicts(self.points, self.links, labels, self._weights(labels), suspects)
-        return [self.variables.nogood(links, (1 << labels[links]).tolist()) for links in conflicts]
+        conflicts = find_conflicts(
+            points, pairs, labels, _weights(self.costs[part], labels), suspects
+        )
+        held = labels.tolist()
+        return [
+            self.variables.nogood([part.start + i for i in links], [1 << held[i] for i in links])
+            for links in conflicts
+        ]
+
+
+def _weights(costs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """What each link would lose by turning VAGUE."""
+    links = (labels < VAGUE).nonzero()[0]
+    weights = np.zeros(len(labels))
+    free = np.minimum(costs[links, VAGUE], costs[links, NONE])
+    weights[links] = free - costs[links, labels[links]]
+    return weights

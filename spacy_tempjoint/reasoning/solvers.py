@@ -1,4 +1,4 @@
-"""The cheapest values that break no nogood, as an integer program for HiGHS."""
+"""The cheapest values that break no nogood: by plain search, or as an integer program."""
 
 from collections.abc import Sequence
 from math import inf
@@ -21,6 +21,34 @@ HIGHS_OPTIONS = {
 
 def _is_broken(nogood: Nogood, values: Sequence[int]) -> bool:
     return all(mask >> values[variable] & 1 for variable, mask in nogood)
+
+
+def search(costs: Costs, nogoods: list[Nogood]) -> list[int] | None:
+    """The optimum, by trying each way out of each broken nogood. It is exponential in them."""
+    # A domain lists (cost, value), cheapest first, and the variable holds the first.
+    # Among equal costs, the last value: VAGUE rather than a link.
+    root = [sorted([(cost, -i) for i, cost in enumerate(row) if cost < inf]) for row in costs]
+    best, best_cost = None, inf
+    stack = [(0.0, root)]
+    while stack:
+        cost, domains = stack.pop()
+        if cost >= best_cost:
+            continue
+        values = [-domain[0][1] for domain in domains]
+        broken = next((nogood for nogood in nogoods if _is_broken(nogood, values)), None)
+        if broken is None:
+            best, best_cost = values, cost
+            continue
+        # In the k-th branch the k-th variable escapes, and those before it do not.
+        branches = []
+        for variable, mask in broken:
+            domain = domains[variable]
+            if escapes := [option for option in domain if not mask >> -option[1] & 1]:
+                branch = [*domains[:variable], escapes, *domains[variable + 1 :]]
+                branches.append((cost + escapes[0][0] - domain[0][0], branch))
+                domains[variable] = [option for option in domain if option not in escapes]
+        stack += sorted(branches, reverse=True)
+    return best
 
 
 def solve_with_highs(

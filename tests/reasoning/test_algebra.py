@@ -44,11 +44,11 @@ def test_checker_matches_all_layouts(layouts, random_extents):
     assert 0.2 < np.mean(verdicts) < 0.8
 
 
-def test_slow_libraries_are_not_imported_for_an_easy_problem():
+def test_solver_libraries_are_not_imported_for_an_easy_problem():
     code = (
         "import sys, spacy_tempjoint.reasoning.closure\n"
         "from spacy_tempjoint.reasoning.resolver import Problem, resolve\n"
         "resolve(Problem(3, [(0, 1), (1, 2), (2, 0)], [[1, 0, 0, 0, 0, 0, 0]] * 3))\n"
-        "assert not {'pulp', 'networkx'} & set(sys.modules)"
+        "assert not {'pulp', 'highspy', 'networkx'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

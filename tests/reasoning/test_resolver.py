@@ -101,11 +101,20 @@ def brute_force(problem, constraints, layouts):
     return totals
 
 
+SOLVERS = {"search": (np.inf, 0), "branching": (0, np.inf), "highs": (0, 0)}
+
+
+def use_solver(name, monkeypatch):
+    search_size, n_nodes = SOLVERS[name]
+    monkeypatch.setattr(program, "SEARCH_MAX_NOGOODS", search_size)
+    monkeypatch.setattr(program, "SEARCH_MAX_VARIABLES", search_size)
+    monkeypatch.setattr(program, "BRANCHING_MAX_NODES", n_nodes)
+
+
 @pytest.mark.parametrize("constraints", SWITCHES, ids=str)
-@pytest.mark.parametrize("solver", ["branch", "highs"])
+@pytest.mark.parametrize("solver", list(SOLVERS))
 def test_optimum_matches_brute_force(constraints, solver, layouts, random_extents, monkeypatch):
-    if solver == "highs":
-        monkeypatch.setattr(program, "BRANCHING_MAX_NODES", 0)
+    use_solver(solver, monkeypatch)
     rng = np.random.default_rng([SWITCHES.index(constraints), len(solver)])
     for trial in range(16):
         pairs = rng.permutation(list(permutations(range(4), 2)))[:5]
@@ -143,15 +152,29 @@ def test_sets_of_labels_match_brute_force(consistency, transitivity, layouts):
             assert scores[label] == scores[held].max() if held.any() else label >= VAGUE
 
 
-def test_branching_and_highs_agree_on_larger_problems(random_extents, monkeypatch):
+def test_solvers_agree_on_larger_problems(random_extents, monkeypatch):
     rng = np.random.default_rng(2)
     pairs = list(combinations(range(6), 2))
     problems = [draw_problem(rng, 6, pairs, random_extents(rng, (4, 5))) for _ in range(6)]
     totals = []
-    for max_nodes in (0, 1, np.inf):
-        monkeypatch.setattr(program, "BRANCHING_MAX_NODES", max_nodes)
+    for solver in SOLVERS:
+        use_solver(solver, monkeypatch)
         totals.append([total(problem, resolve(problem)) for problem in problems])
     assert totals[0] == pytest.approx(totals[1]) == totals[2]
+
+
+def test_searching_by_passages_finds_the_same_optimum(random_extents, monkeypatch):
+    rng = np.random.default_rng(5)
+    pairs = [(i, j) for i in range(20) for j in (i + 1, i + 3, 23 + i // 7)]
+    for _ in range(8):
+        wishes = [(*pair, rng.choice(LABELS[:4]), rng.random()) for pair in pairs]
+        problem = wishing(26, wishes, extents=random_extents(rng, range(23, 26)))
+        expected = total(problem, resolve(problem))
+        with monkeypatch.context() as patch:
+            patch.setattr(resolver, "PASSAGE_LINKS", 18)
+            solution = resolve(problem)
+        assert solution.exact and is_consistent(links_of(problem, solution), problem.extents)
+        assert total(problem, solution) == pytest.approx(expected)
 
 
 def test_an_event_cannot_fill_a_year_that_properly_includes_it():

@@ -3,7 +3,7 @@ from itertools import combinations, product
 import numpy as np
 
 from spacy_tempjoint.reasoning.relaxation import Relaxation
-from spacy_tempjoint.reasoning.solvers import solve_with_highs
+from spacy_tempjoint.reasoning.solvers import search, solve_with_highs
 
 
 def branch(costs, nogoods, max_nodes=np.inf):
@@ -18,7 +18,7 @@ def cost_of(costs, nogoods, values):
     return sum(row[value] for row, value in zip(costs, values, strict=True))
 
 
-def test_both_solvers_match_brute_force():
+def test_solvers_match_brute_force():
     rng = np.random.default_rng(0)
     for _ in range(30):
         costs = rng.integers(6, size=(6, 3)).astype(float)
@@ -28,6 +28,7 @@ def test_both_solvers_match_brute_force():
             for size in rng.integers(2, 4, size=12)
         ]
         best = min(cost_of(costs, nogoods, values) for values in product(range(3), repeat=6))
+        assert cost_of(costs, nogoods, search(costs, nogoods)) == best
         assert cost_of(costs, nogoods, branch(costs, nogoods)) == best
         assert cost_of(costs, nogoods, solve_with_highs(costs, nogoods, None)) == best
 
