@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model, NumpyOps, glorot_uniform_init
 
+from .blas import one_blas_thread
 from .candidates import N_FEATURE_VALUES, Candidates
 from .heads import Floats, Scorer
 
@@ -23,15 +24,28 @@ class Backend(NamedTuple):
     """The operations that NumPy and torch spell differently."""
 
     affine: Callable[[Array, Array, Array], Array]
+    relu: Callable[[Array], Array]
+    """May overwrite its argument."""
     take: Callable[[Array, Array], Array]
     hstack: Callable[[list[Array]], Array]
     dropout: Callable[[Array], Array]
 
 
-# Thinc's matrix product keeps to one thread, which NumPy's does not. Scorers stay on the CPU
-# after `spacy.require_gpu()` too.
+def _affine(rows: Floats, weights: Floats, bias: Floats) -> Floats:
+    product = rows @ weights.T
+    product += bias
+    return product
+
+
+# Scorers stay on the CPU after `spacy.require_gpu()` too.
 _OPS = NumpyOps()
-_NUMPY = Backend(_OPS.affine, lambda table, rows: table[rows], np.hstack, lambda rows: rows)
+_NUMPY = Backend(
+    _affine,
+    lambda rows: np.maximum(rows, 0, out=rows),
+    lambda table, rows: table.take(rows, axis=0),
+    lambda blocks: np.concatenate(blocks, axis=1),
+    lambda rows: rows,
+)
 
 
 def torch_backend(dropout: float) -> Backend:
@@ -40,6 +54,7 @@ def torch_backend(dropout: float) -> Backend:
 
     return Backend(
         functional.linear,
+        lambda rows: rows.clip(0, None),
         # On a GPU, the gradient of `table[rows]` is much slower where rows repeat.
         lambda table, rows: table.index_select(0, rows),
         torch.hstack,
@@ -73,7 +88,7 @@ def _layer(backend: Backend, params: Params, name: str, rows: Array) -> Array:
 
 
 def _classify(backend: Backend, params: Params, rows: Array) -> Array:
-    hidden = _layer(backend, params, "hidden", rows).clip(0, None)
+    hidden = backend.relu(_layer(backend, params, "hidden", rows))
     return _layer(backend, params, "output", backend.dropout(hidden))
 
 
@@ -101,7 +116,7 @@ def _score_tuples(backend: Backend, params: Params, table: Array, *indices: Arra
     first, *others = (backend.take(projected, role) for role in projections)
     total = sum([*others, *(backend.take(params["features"], kind) for kind in features)], first)
     products = [first * other for other in others]
-    return _classify(backend, params, backend.hstack([total.clip(0, None), *products]))
+    return _classify(backend, params, backend.hstack([backend.relu(total), *products]))
 
 
 class NetworkScorer(Model):
@@ -141,7 +156,8 @@ def _forward(
     table, indices = inputs[0], model.indices(inputs[1])
     params: Params = {name: model.get_param(name) for name in model.param_names}
     if not is_train:
-        return model.network(_NUMPY, params, table, *indices), lambda d_scores: None
+        with one_blas_thread():
+            return model.network(_NUMPY, params, table, *indices), lambda d_scores: None
     import torch
 
     params = {name: torch.tensor(value, requires_grad=True) for name, value in params.items()}
