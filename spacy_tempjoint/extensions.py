@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span
 
+from .collector import collector_paused
 from .sheet import common_date, edit_sheet, read_sheets
 
 if TYPE_CHECKING:
     from .records import Fluent
 
 
+@collector_paused()
 def _get_result(name: str, doc: Doc) -> Any:
     from .view import view_of
 

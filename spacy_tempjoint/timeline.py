@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Span, Token
 
+from .collector import collector_paused
 from .records import Event, Fluent, Timex, TLink
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Timeline(Sequence[Event]):
         self._by_identity = {id(record): node for node, record in view.nodes.items()}
 
     @cached_property
+    @collector_paused()
     def _events(self) -> list[Any]:
         events = self._view.events
         nodes = [self._number(event) for event in events]

@@ -10,6 +10,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..collector import collector_paused
 from ..models.layout import Ints
 from ..reasoning.algebra import LABELS, NONE, VAGUE
 from ..reasoning.resolver import Constraints, Problem, Solution, resolve
@@ -51,6 +52,7 @@ class Resolver(Pipe):
         self.constraints = constraints
         self.calibration = calibration or {}
 
+    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         sheet = edit_sheet(doc)
         if sheet.analysis is None or sheet.analysis.pairs is None:

@@ -15,8 +15,10 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from .. import LARGE_MODEL, SMALL_MODEL
+from ..collector import collector_paused
 from ..sheet import edit_sheet
 from .head import each_doc
+from .lazy_tokenizer import LAZY_TOKENIZER
 
 FORMAT_KEY = "tempjoint_format"
 PIPELINE_FORMAT = 1
@@ -49,6 +51,7 @@ class TempJoint(Pipe):
             )
 
     @cached_property
+    @collector_paused()
     def pipeline(self) -> Language:
         """The pipeline inside. It is loaded on first use, since `from_disk` may yet replace it."""
         if not (self.folder / "config.cfg").is_file():
@@ -77,6 +80,8 @@ class TempJoint(Pipe):
             if "base" not in config["paths"]:
                 raise ValueError(f"{self.model_name!r} holds its own encoder. Leave 'base' unset.")
             overrides["paths.base"] = self.base
+        if self.model_name in _SHIPPED:  # Any other is saved with the host, tokenizer and all.
+            overrides["nlp.tokenizer.@tokenizers"] = LAZY_TOKENIZER
         return spacy.load(self.folder, exclude=["tokenizer"], config=overrides)
 
     def _threads(self) -> AbstractContextManager:

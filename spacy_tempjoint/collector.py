@@ -1,0 +1,18 @@
+"""Pauses Python's cycle collector during work that makes many containers and little garbage for it."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Otherwise a graph's short-lived lists set off one scan of the whole heap after another."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
