@@ -1,4 +1,4 @@
-"""Pauses Python's cycle collector during work that makes many containers and little garbage for it."""
+"""Pauses Python's cycle collector during work that makes many containers, but few cycles."""
 
 import gc
 from collections.abc import Iterator

@@ -1,16 +1,21 @@
-"""The output formats. Each turns a Doc into a part, which a worker can send, and joins parts."""
+"""The output formats. Each turns a Doc into a part, which a worker can send, and joins parts.
+
+Some parts are pickles. They pass only between the processes of one run, and are never stored.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+import pickle
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
 
 from ..api import to_dict
+from ..collector import collector_paused
 from .destination import Destination, Part
 from .entries import ID_KEY
 from .rows import COLUMNS, csv_lines, to_rows
@@ -44,10 +49,30 @@ def _timeml(doc: Doc, id_: Any) -> bytes:
 
 
 def _docbin(doc: Doc, id_: Any) -> bytes:
-    doc = doc.copy()
-    doc.user_data[ID_KEY] = id_ if isinstance(id_, int) else _encodable(str(id_))
-    doc.spans[SPANS_KEY] = to_spans(doc)
-    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+    """A DocBin's attributes: its own serialisation is slow, and is needed only once a file."""
+    stored_id = id_ if isinstance(id_, int) else _encodable(str(id_))
+    with _lent(doc.user_data, ID_KEY, stored_id), _lent(doc.spans, SPANS_KEY, to_spans(doc)):
+        return pickle.dumps(vars(DocBin(store_user_data=True, docs=[doc])))
+
+
+def _html(doc: Doc, id_: Any) -> bytes:
+    from ..views.document import describe
+
+    return pickle.dumps(describe(doc, printable(_encodable(str(id_)))))
+
+
+@contextmanager
+def _lent(entries: MutableMapping, key: str, value: Any) -> Iterator[None]:
+    """Set an entry for a while, which costs far less than a copy of its Doc."""
+    own = {key: entries[key]} if key in entries else {}
+    entries[key] = value
+    try:
+        yield
+    finally:
+        if own:
+            entries.update(own)
+        else:
+            del entries[key]
 
 
 def _encodable(name: str) -> str:
@@ -77,22 +102,21 @@ def _join_timeml(parts: Iterable[Part]) -> Iterator[bytes]:
     yield only or b""
 
 
-def _merged(parts: Iterable[Part]) -> DocBin:
-    merged = DocBin(store_user_data=True)
-    for part in parts:
-        merged.merge(DocBin(store_user_data=True).from_bytes(part.content))
-    return merged
-
-
 def _join_docbins(parts: Iterable[Part]) -> Iterator[bytes]:
-    yield _merged(parts).to_bytes()
+    merged, one = DocBin(store_user_data=True), DocBin()
+    for part in parts:
+        vars(one).update(pickle.loads(part.content))
+        merged.merge(one)
+    yield merged.to_bytes()
 
 
 def _join_html(parts: Iterable[Part]) -> Iterator[bytes]:
-    from ..views import render_page
+    from ..views.page import join_documents
 
-    docs = list(_merged(parts).get_docs(Vocab()))
-    yield render_page(docs, [printable(str(doc.user_data[ID_KEY])) for doc in docs]).encode()
+    pickles = [part.content for part in parts]
+    with collector_paused():
+        page = join_documents(list(map(pickle.loads, pickles)))
+    yield page.encode()
 
 
 FORMATS = {
@@ -100,7 +124,7 @@ FORMATS = {
     "jsonl": Format((".jsonl", ".ndjson", ".json"), _jsonl, _join_lines),
     "csv": Format((".csv",), _csv, _join_csv),
     "timeml": Format((".tml", ".xml"), _timeml, _join_timeml),
-    "html": Format((".html", ".htm"), _docbin, _join_html),
+    "html": Format((".html", ".htm"), _html, _join_html),
     "docbin": Format((".spacy", ".docbin"), _docbin, _join_docbins),
 }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import log10
 from typing import NamedTuple
@@ -38,14 +38,25 @@ class Tick(NamedTuple):
     opens: bool
 
 
+class Placed(NamedTuple):
+    """A time that is on the calendar: its extent in seconds, and its value in words."""
+
+    span: tuple[int, int]
+    date: Date | None
+
+
 def seconds(moment: np.datetime64) -> int:
-    return int(moment.astype("int64"))
+    return int(moment.view(np.int64))
 
 
 def extent(time: Timex | None) -> tuple[int, int] | None:
     if time is None or time.begin is None or time.end is None:
         return None
     return seconds(time.begin), seconds(time.end)
+
+
+def on_calendar(times: Iterable[Timex | None]) -> list[Placed]:
+    return [Placed(span, date_of(time)) for time in times if time and (span := extent(time))]
 
 
 class Axis:
@@ -55,8 +66,7 @@ class Axis:
     each gap between dates gets a width that grows with the logarithm of its length.
     """
 
-    def __init__(self, times: Sequence[Timex]) -> None:
-        placed = [(span, date_of(time)) for time in times if (span := extent(time))]
+    def __init__(self, placed: Sequence[Placed]) -> None:
         self._dates = Counter((span, date) for span, date in placed if date)
         self._knots = sorted({moment for span, _ in placed for moment in span})
         if len(self._knots) == 2:

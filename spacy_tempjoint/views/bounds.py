@@ -16,6 +16,7 @@ from ..reasoning.algebra import LABELS, ORDERINGS
 from ..records import Event, Timex, TLink
 from .axis import extent
 
+_ORDERINGS = dict(zip(LABELS, ORDERINGS, strict=True))
 START, END = 0, 1
 Point = tuple[str, int]
 """The id of an event or a time, and START or END."""
@@ -43,8 +44,9 @@ def trace(
     """The nearest date at or before each point if `bound` is START; at or after it if END."""
     edges: dict[Point, list[tuple[Point, int | None]]] = defaultdict(list)
     for i, link in enumerate(links):
-        corners = [(node.id, side) for node in (link.source, link.target) for side in (START, END)]
-        for ordering in ORDERINGS[LABELS.index(link.label)]:
+        a, b = link.source.id, link.target.id
+        corners = (a, START), (a, END), (b, START), (b, END)
+        for ordering in _ORDERINGS[link.label]:
             edges[corners[ordering[bound]]].append((corners[ordering[1 - bound]], i))
     nodes: list[Event | Timex] = [*events, *times]
     for node in nodes:
@@ -71,6 +73,6 @@ def trace(
             point = queue.popleft()
             for other, index in edges.get(point, ()):
                 if other not in sources:
-                    sources[other] = source._replace(towards=point, link=index)
+                    sources[other] = Source(source.time, source.side, point, index)
                     queue.append(other)
     return sources

@@ -3,30 +3,55 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from jinja2.utils import htmlsafe_json_dumps
 from spacy.tokens import Doc
 
+from ..collector import collector_paused
 from ..labels import FLUENT_ROLES
 from ..records import Event, Fluent, Timex, TLink
 from .axis import extent
 from .bounds import END, START, Point, Source, trace
-from .pieces import Offsets, cut
+from .pieces import Offsets, Piece, cut
 from .rows import Row, event_row, fluent_row, merging_keys, name_bounds
 from .wording import clip, date_of, name_time
 
 Json = dict[str, Any]
+Bounds = tuple[Source | None, Source | None]
 
 
-class Document:
-    """The text in pieces, the rows of the timeline, and `data` for the page's script.
+class Document(NamedTuple):
+    """The text in pieces and the rows of the timeline, as plain values that a worker can send.
 
     Events, times and fluents are *nodes*, numbered in that order within the document.
     """
 
-    def __init__(self, doc: Doc, name: str) -> None:
-        self.name = name
+    name: str
+    day: tuple[int, int] | None
+    """The extent of the document's date, and `written` its name."""
+    written: str
+    n_times: int
+    pieces: list[Piece]
+    event_rows: list[Row]
+    fluent_rows: list[Row]
+    keys: list[float]
+    data: str
+    """For the page's script, as JSON that is safe within HTML."""
+
+
+@collector_paused()
+def describe(doc: Doc, name: str) -> Document:
+    if not isinstance(doc, Doc):
+        raise TypeError(
+            f"Expected a Doc, such as spacy_tempjoint.extract(text) returns, got {doc!r:.60}."
+        )
+    return _Describer(doc).document(name)
+
+
+class _Describer:
+    def __init__(self, doc: Doc) -> None:
         self._text = doc.text
         self._timeline = doc._.timeline
         self._events: list[Event] = list(self._timeline)
@@ -41,19 +66,8 @@ class Document:
         sides = (Source(time, side) for time in self._times for side in (START, END))
         self._date_at = {source.moment: source for source in sides}
 
-        date = self._timeline.document_date
-        self.written = date if extent(date) else None
-        self.n_times = len(doc._.timexes)
-        self.event_rows = [
-            event_row(node, event, self._text, *self._bounds(event))
-            for node, event in enumerate(self._events)
-        ]
-        self.fluent_rows = [
-            fluent_row(node, fluent)
-            for node, fluent in enumerate(self._fluents, len(self._records))
-        ]
-        self.keys = merging_keys(self.event_rows, self.written)
-        self.pieces, self._piece_at = cut(
+        self._n_times = len(doc._.timexes)
+        self._text_pieces, self._piece_at = cut(
             self._text,
             [(span, node) for node, each in enumerate(self._records) for span in _place(each)],
             [
@@ -62,23 +76,53 @@ class Document:
             ],
         )
 
-    @property
-    def data(self) -> Json:
-        nodes = [
-            *map(self._event, self._events, self.event_rows),
-            *map(self._time, self._times),
-            *map(self._fluent, self._fluents, self.fluent_rows),
+    def document(self, name: str) -> Document:
+        bounds = [self._bounds(event) for event in self._events]
+        event_rows = [
+            event_row(node, event, self._text, *bounds[node])
+            for node, event in enumerate(self._events)
         ]
+        fluent_rows = [
+            fluent_row(node, fluent)
+            for node, fluent in enumerate(self._fluents, len(self._records))
+        ]
+        nodes = [
+            *map(self._event, self._events, event_rows, bounds),
+            *map(self._time, self._times),
+            *map(self._fluent, self._fluents, fluent_rows),
+        ]
+        date = self._timeline.document_date
+        day = extent(date)
+        return Document(
+            name,
+            day,
+            name_time(date) if day else "",
+            self._n_times,
+            self._text_pieces,
+            event_rows,
+            fluent_rows,
+            merging_keys(event_rows, day),
+            htmlsafe_json_dumps(self._data(name, nodes), separators=(",", ":")),
+        )
+
+    def _data(self, name: str, nodes: list[Json]) -> Json:
         for earlier, later in pairwise(self._events):
             # Little can lie between neighbours, so these chains are short.
             nodes[self._node[later.id]]["previous"] = {
                 "label": self._timeline.relation(later, earlier),
                 "steps": [self._link(step) for step in self._timeline.explain(later, earlier)],
             }
+        stated = {r.id: extent(r.time if isinstance(r, Event) else r) for r in self._records}
         return {
-            "name": self.name,
+            "name": name,
             "nodes": nodes,
-            "links": [[*self._link(link), _dates_agree(link)] for link in self._links],
+            "links": [
+                [
+                    *self._link(link),
+                    _agree(link.label, stated[link.source.id], stated[link.target.id]),
+                ]
+                for link in self._links
+            ],
             "towards": [
                 {
                     self._point(point): [self._point(source.towards), source.link]
@@ -89,7 +133,7 @@ class Document:
             ],
         }
 
-    def _bounds(self, event: Event) -> tuple[Source | None, Source | None]:
+    def _bounds(self, event: Event) -> Bounds:
         return self._bound(event, START, event.earliest), self._bound(event, END, event.latest)
 
     def _bound(self, event: Event, side: int, moment: np.datetime64 | None) -> Source | None:
@@ -108,8 +152,8 @@ class Document:
     def _pieces(self, spans: list[Offsets]) -> list[list[int]]:
         return [[self._piece_at[start], self._piece_at[end]] for start, end in spans]
 
-    def _event(self, event: Event, row: Row) -> Json:
-        low, high = self._bounds(event)
+    def _event(self, event: Event, row: Row, bounds: Bounds) -> Json:
+        low, high = bounds
         return {
             "kind": "event",
             "name": row.words[1],
@@ -153,13 +197,8 @@ def _arguments(fluent: Fluent) -> list[Offsets]:
     return [(span.start_char, span.end_char) for span in (fluent.subject, fluent.object)]
 
 
-def _dates_agree(link: TLink) -> bool:
-    """Whether the dates stated for the two ends would give the link's order by themselves."""
-    source, target = (
-        extent(end.time if isinstance(end, Event) else end) for end in (link.source, link.target)
-    )
+def _agree(label: str, source: tuple[int, int] | None, target: tuple[int, int] | None) -> bool:
+    """Whether the dates stated for a link's two ends would give its order by themselves."""
     if not source or not target:
         return False
-    return {"BEFORE": source[1] <= target[0], "AFTER": target[1] <= source[0]}.get(
-        link.label, False
-    )
+    return {"BEFORE": source[1] <= target[0], "AFTER": target[1] <= source[0]}.get(label, False)

@@ -9,17 +9,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from jinja2 import Environment, StrictUndefined, Template
 from spacy.tokens import Doc
 
-from .axis import Axis, extent
-from .document import Document
+from .axis import Axis
+from .document import Document, describe
 from .rows import Mark
-from .wording import name_time
-
-if TYPE_CHECKING:
-    from jinja2 import Template
 
 _FOLDER = Path(__file__).parent
 _TAGS = {
@@ -33,8 +29,6 @@ _TAGS = {
 
 @cache
 def _template() -> Template:
-    from jinja2 import Environment, StrictUndefined
-
     page, style, script = (
         (_FOLDER / f"page.{suffix}").read_text(encoding="ascii") for suffix in ("html", "css", "js")
     )
@@ -53,12 +47,11 @@ def render_page(docs: Sequence[Doc], ids: Sequence[str]) -> str:
     """
     if len(docs) != len(ids):
         raise ValueError(f"Expected an id for each of {len(docs)} documents, got {len(ids)}.")
-    for doc in docs:
-        if not isinstance(doc, Doc):
-            raise TypeError(
-                f"Expected a Doc, such as spacy_tempjoint.extract(text) returns, got {doc!r:.60}."
-            )
-    documents = [Document(doc, str(name)) for doc, name in zip(docs, ids, strict=True)]
+    return join_documents([describe(doc, str(name)) for doc, name in zip(docs, ids, strict=True)])
+
+
+def join_documents(documents: Sequence[Document]) -> str:
+    """The page for documents that are already described."""
     keyed = [
         (key, i, row)
         for i, document in enumerate(documents)
@@ -66,11 +59,11 @@ def render_page(docs: Sequence[Doc], ids: Sequence[str]) -> str:
     ]
     events = [(i, row) for _, i, row in sorted(keyed, key=lambda each: each[0])]
     fluents = [(i, row) for i, document in enumerate(documents) for row in document.fluent_rows]
-    fluents.sort(key=lambda each: min(filter(None, map(extent, each[1].times)), default=(2**63,)))
+    fluents.sort(key=lambda each: min((t.span for t in each[1].times), default=(2**63,)))
 
     times = [time for _, row in (*events, *fluents) for time in row.times]
     axis = Axis(times) if times else None
-    day = extent(documents[0].written) if len(documents) == 1 else None
+    day = documents[0].day if len(documents) == 1 else None
     page = _template().render(
         documents=documents,
         events=events,
@@ -80,8 +73,7 @@ def render_page(docs: Sequence[Doc], ids: Sequence[str]) -> str:
         tags=_TAGS,
         n_tagged=Counter(tag for _, row in events for tag in row.tags),
         kinds={mark.kind for _, row in (*events, *fluents) for mark in row.marks},
-        place=axis and partial(_place, axis),
-        name_time=name_time,
+        place=axis and cache(partial(_place, axis)),
     )
     return page.encode("ascii", "xmlcharrefreplace").decode()
 

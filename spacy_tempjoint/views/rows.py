@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
-from ..records import Event, Fluent, Timex
-from .axis import extent, seconds
+from ..records import Event, Fluent
+from .axis import Placed, extent, on_calendar, seconds
 from .bounds import END, START, Source
 from .wording import clip, excerpt, name_time
 
@@ -30,7 +30,7 @@ class Row:
     when: str
     is_dated: bool
     marks: list[Mark]
-    times: list[Timex]
+    times: list[Placed]
     tags: list[str] = field(default_factory=list)
 
 
@@ -50,7 +50,8 @@ def event_row(node: int, event: Event, text: str, low: Source | None, high: Sour
         when = name_bounds(low, high)
     tags = [event.status] * (not event.happened) + ["speech"] * (event.event_class == "REPORTING")
     tags += ["undated"] * (event.time is None)
-    return Row(node, excerpt(event, text), when, event.time is not None, marks, times, tags)
+    words = excerpt(event, text)
+    return Row(node, words, when, event.time is not None, marks, on_calendar(times), tags)
 
 
 def name_bounds(low: Source | None, high: Source | None) -> str:
@@ -79,23 +80,23 @@ def fluent_row(node: int, fluent: Fluent) -> Row:
         marks.append(Mark("held", start[1] if start else None, end[0] if end else None))
     if point:
         marks.append(Mark("point", *point))
-    times = [time for time in (fluent.start, fluent.end, fluent.point) if time and extent(time)]
+    times = on_calendar((fluent.start, fluent.end, fluent.point))
     words = (f"{clip(fluent.subject.text)} ", clip(fluent.relation), f" {clip(fluent.object.text)}")
     return Row(node, words, when, bool(when), marks, times)
 
 
-def merging_keys(rows: Sequence[Row], written: Timex | None) -> list[float]:
+def merging_keys(rows: Sequence[Row], day: tuple[int, int] | None) -> list[float]:
     """A moment for each of one document's events, which never falls and keeps to their bounds.
 
     Sorting by these merges documents by date and leaves the order within each as it is. An event
     with no earliest date stays beside the next one that has; what has no date at all goes last.
+    `day` is the extent of the document's date.
     """
     bounds = [row.marks[0][1:] if row.marks else (None, None) for row in rows]
     floors, floor = [], -inf
     for earliest, _ in bounds:
         floor = floor if earliest is None else max(floor, earliest)
         floors.append(floor)
-    day = extent(written)
     key = max(floor, day[0]) if day else floor if floor > -inf else inf
     keys = []
     for (earliest, latest), floor in zip(bounds[::-1], floors[::-1], strict=True):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..records import Event, Timex
@@ -38,6 +39,7 @@ def _ordinal(n: int) -> str:
     return f"{n}{suffix}"
 
 
+@lru_cache(maxsize=1024)
 def read_value(value: str) -> Date | None:
     """A TIMEX3 value in words, if it names a period of the calendar in full."""
     match = _VALUE.fullmatch(value)

@@ -83,6 +83,14 @@ def test_docbin_and_spans(doc, tmp_path):
     assert "DURATION" in displacy.render(loaded, "span", options={"spans_key": "tempjoint"})
 
 
+def test_writing_a_docbin_leaves_the_docs_own_entries_alone(doc, tmp_path):
+    doc.user_data["id"], doc.spans["tempjoint"] = 1.5, [doc[:1]]
+    tj.write_docs([doc, doc], path := tmp_path / "out.spacy")
+    loaded = DocBin().from_disk(path).get_docs(spacy.blank("en").vocab)
+    assert [each.user_data["id"] for each in loaded] == ["1.5", "1.5"]
+    assert doc.user_data["id"] == 1.5 and list(doc.spans["tempjoint"]) == [doc[:1]]
+
+
 def test_html_names_its_documents(doc, tmp_path):
     other = doc.copy()
     doc.user_data["id"], other.user_data["id"] = "first-report", "second-report"

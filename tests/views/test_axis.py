@@ -5,11 +5,11 @@ from itertools import pairwise
 import pytest
 from views.made import dated
 
-from spacy_tempjoint.views.axis import Axis
+from spacy_tempjoint.views.axis import Axis, on_calendar
 
 
 def axis_of(*dates):
-    return Axis(dated(*dates)._.timexes)
+    return Axis(on_calendar(dated(*dates)._.timexes))
 
 
 def labels(ticks):
