@@ -53,6 +53,11 @@ def blocks(n_links: int, size: int) -> list[slice]:
     return [slice(i, i + size) for i in range(0, max(n_links - overlap, 1), size - overlap)]
 
 
+def fits_one_block(suspects: np.ndarray) -> bool:
+    """If so, the links are consistent without the weakest of each that `find_conflicts` gives."""
+    return suspects.shape[1] <= BLOCK_LINKS or len(links_of(suspects)) <= BLOCK_LINKS
+
+
 def find_conflicts(
     points: Points, pairs: np.ndarray, labels: np.ndarray, weights: np.ndarray, suspects: np.ndarray
 ) -> list[Conflict]:

@@ -22,8 +22,8 @@ MAX_NOGOODS = 600
 BRANCHING_MAX_NODES = 100
 HIGHS_MAX_NODES = 100
 # Up to this size, a search is over before HiGHS has begun.
-SEARCH_MAX_NOGOODS = 8
-SEARCH_MAX_VARIABLES = 16
+SEARCH_MAX_NOGOODS = 10
+SEARCH_MAX_VARIABLES = 20
 
 
 @dataclass(eq=False, slots=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .algebra import NONE, VAGUE
-from .cycles import blocks, find_conflicts, suspect_edges
+from .cycles import blocks, find_conflicts, fits_one_block, suspect_edges
 from .endpoints import Points
 from .problem import Constraints, Problem, Solution
 from .program import Program
@@ -50,8 +50,8 @@ class _Resolution:
         steps = BASE_STEPS + STEPS_PER_PAIR * len(self.links)
         small = len(self.links) <= EXACT_PAIRS
         self.program = Program(self.variables.costs, math.inf if small else steps)
-        self._searched = np.full(len(self.links), NONE)
-        """The labels when the passages were last searched."""
+        self._acyclic: dict[tuple[int, int | None], np.ndarray] = {}
+        """For the ranges of links that were searched, the last labels known to have no cycle."""
 
     def run(self) -> Solution:
         program = self.program
@@ -73,7 +73,7 @@ class _Resolution:
         return linkable[find_triangles(self.links[linkable], self.n_nodes, complete=False)]
 
     def _violations(self) -> list[Nogood]:
-        """Nogoods that the current values break. Cycles cost most to find, so they come last."""
+        """Nogoods that the current values break: at least one, if there is any."""
         program = self.program
         nogoods = list(self.variables.broken_couples(program.values))
         if program.abandoned:
@@ -84,46 +84,49 @@ class _Resolution:
         labels = self.variables.labels(program.values)
         if program.abandoned:
             labels[[link for link in program.abandoned if link < len(labels)]] = NONE
-        return nogoods + self._broken_triangles(labels) or self._broken_cycles(labels)
-
-    def _broken_triangles(self, labels: np.ndarray) -> list[Nogood]:
         broken = broken_triangles(self._triangles, labels, self.strict).T
-        self.program.steps -= STEPS_PER_NOGOOD * len(broken)
-        if self.program.steps <= 0:
+        program.steps -= STEPS_PER_NOGOOD * len(broken)
+        if program.steps <= 0:
             return []
-        return [
+        nogoods += [
             self.variables.nogood(sides, widen(tuple(held), self.strict))
             for sides, held in zip(broken.tolist(), labels[broken].tolist(), strict=True)
         ]
+        if len(labels) > 2 * PASSAGE_LINKS:
+            return nogoods or self._cycles_by_passage(labels)
+        if len(broken):
+            # The weakest side of each is likely to go. Looking past it now saves a round.
+            weakest = _weights(self.costs, labels)[broken].argmin(axis=1)
+            labels[broken[np.arange(len(broken)), weakest]] = VAGUE
+        return nogoods + self._cycles_in(slice(0, None), self.points, self.links, labels)
 
     @cached_property
     def _passages(self) -> list[tuple[slice, Points, np.ndarray]]:
         parts = blocks(len(self.links), PASSAGE_LINKS)
         return [(part, *self.points.restricted(self.links[part])) for part in parts]
 
-    def _broken_cycles(self, labels: np.ndarray) -> list[Nogood]:
-        """In a long text, first in the passages that have changed.
+    def _cycles_by_passage(self, labels: np.ndarray) -> list[Nogood]:
+        """First in each passage, and only then in the whole text.
 
         One cycle through the document's date puts most of the whole graph under suspicion.
         """
         nogoods: list[Nogood] = []
-        if len(labels) > 2 * PASSAGE_LINKS:
-            changed, self._searched = labels != self._searched, labels
-            for part, points, pairs in self._passages:
-                if changed[part].any():
-                    nogoods += self._cycles_in(part, points, pairs, labels[part])
-        everything = slice(0, len(labels))
+        for part, points, pairs in self._passages:
+            nogoods += self._cycles_in(part, points, pairs, labels[part])
         return [*dict.fromkeys(nogoods)] or self._cycles_in(
-            everything, self.points, self.links, labels
+            slice(0, None), self.points, self.links, labels
         )
 
     def _cycles_in(
         self, part: slice, points: Points, pairs: np.ndarray, labels: np.ndarray
     ) -> list[Nogood]:
-        if self.program.steps <= 0:
+        """Labels that add no link to a set known to be free of cycles need no search."""
+        known = self._acyclic.get((part.start, part.stop), VAGUE)
+        if self.program.steps <= 0 or ((labels == known) | (labels >= VAGUE)).all():
             return []
         suspects = suspect_edges(points, pairs, labels)
         if not suspects.size:
+            self._acyclic[part.start, part.stop] = labels
             return []
         self.program.steps -= len(labels) + STEPS_PER_SUSPECT_EDGE * suspects.shape[1]
         if self.program.steps <= 0:
@@ -132,6 +135,9 @@ class _Resolution:
             points, pairs, labels, _weights(self.costs[part], labels), suspects
         )
         held = labels.tolist()
+        if fits_one_block(suspects):
+            known = self._acyclic[part.start, part.stop] = labels.copy()
+            known[[links[0] for links in conflicts]] = VAGUE
         return [
             self.variables.nogood([part.start + i for i in links], [1 << held[i] for i in links])
             for links in conflicts

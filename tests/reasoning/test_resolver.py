@@ -7,6 +7,7 @@ from consistency import is_consistent
 
 from spacy_tempjoint.reasoning import cycles, program, repair, resolver
 from spacy_tempjoint.reasoning.algebra import INVERSE, LABELS
+from spacy_tempjoint.reasoning.endpoints import Points
 from spacy_tempjoint.reasoning.resolver import Constraints, Problem, resolve
 
 VAGUE, NONE = LABELS.index("VAGUE"), LABELS.index("NONE")
@@ -175,6 +176,24 @@ def test_searching_by_passages_finds_the_same_optimum(random_extents, monkeypatc
             solution = resolve(problem)
         assert solution.exact and is_consistent(links_of(problem, solution), problem.extents)
         assert total(problem, solution) == pytest.approx(expected)
+
+
+def test_one_block_of_conflicts_is_all_of_them(random_extents):
+    rng = np.random.default_rng(6)
+    for _ in range(300):
+        extents = random_extents(rng, range(7, 10))
+        pairs = rng.permutation(list(combinations(range(10), 2)))[:14]
+        labels = rng.choice(VAGUE, size=len(pairs), p=[0.1, 0.1, 0.3, 0.3, 0.2])
+        points = Points(10, extents)
+        suspects = cycles.suspect_edges(points, pairs, labels)
+        if suspects.size:
+            assert cycles.fits_one_block(suspects)
+            found = cycles.find_conflicts(points, pairs, labels, rng.random(len(pairs)), suspects)
+            labels[[conflict[0] for conflict in found]] = VAGUE
+        links = [
+            (a, b, LABELS[label]) for (a, b), label in zip(pairs.tolist(), labels, strict=True)
+        ]
+        assert is_consistent(links, extents)
 
 
 def test_an_event_cannot_fill_a_year_that_properly_includes_it():
