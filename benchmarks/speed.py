@@ -67,19 +67,27 @@ def call_each(nlp: Language, texts: Texts) -> None:
         nlp(make_doc(nlp, text, dct))
 
 
+def encoder_seconds(nlp: Language, texts: Texts) -> float:
+    """From a Doc to its vectors: windows, word pieces and the network."""
+    encoder = nlp.get_pipe("tempjoint").pipeline.get_pipe("tempjoint_encoder")
+    return sum(seconds(encoder, nlp.make_doc(text)) for text, _ in texts)
+
+
 def beside_web_sm(ours: Language, web_sm: Language, texts: Texts) -> dict[str, str]:
     """The two take turns on parts of the texts, so that a busy moment slows both."""
     turns = [
         [seconds(run, nlp, part) for run in (pipe, call_each) for nlp in (ours, web_sm)]
+        + [encoder_seconds(ours, part)]
         for part in minibatch(texts, -(-len(texts) // N_TURNS))
     ]
-    piped, piped_sm, each, each_sm = map(sum, zip(*turns, strict=True))
+    piped, piped_sm, each, each_sm, encoded = map(sum, zip(*turns, strict=True))
     n_tokens = sum(len(ours.make_doc(text)) for text, _ in texts)
     return {
         "`nlp.pipe`, tokens a second": f"{n_tokens / piped:,.0f}",
         "`nlp.pipe`, times en_core_web_sm": f"{piped_sm / piped:.2f}",
         "`nlp(text)`, ms": f"{1000 * each / len(texts):,.1f}",
         "`nlp(text)`, times en_core_web_sm": f"{each_sm / each:.2f}",
+        "The encoder alone, times en_core_web_sm": f"{piped_sm / encoded:.2f}",
     }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ def _head_forward(
     docs, candidates = inputs
     encoder, scorer = model.layers
     vectors, backprop_encoder = encoder(docs, is_train)
-    starts = np.cumsum([0, *map(len, vectors)])
+    starts = [0, *accumulate(map(len, vectors))]
     table = vectors[0] if len(vectors) == 1 else np.concatenate(vectors)
     rows, features = join_candidates(candidates, starts)
     backprop_scorer = None
