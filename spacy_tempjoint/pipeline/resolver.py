@@ -58,6 +58,7 @@ class Resolver(Pipe):
         if sheet.analysis is None or sheet.analysis.pairs is None:
             raise missing_component(self.name, "'tempjoint_pairs'")
         analysis = current_analysis(doc, self.name)
+        analysis.vectors = None  # Most of a long text's memory, and no head comes after this.
         sheet.setdefault("timexes", [])
         sheet.setdefault("document_date", _unread_date(sheet["dct"]))
         graph = _ScoredGraph(sheet, analysis, self.calibration)
