@@ -127,9 +127,9 @@ def fine_tuned(config, encoder):
 
 def weights_with_gradients(nlp):
     """The last weights of each head, and some from the bottom of the encoder."""
-    for name in ("tempjoint_events", "tempjoint_pairs"):
-        layer = [node for node in nlp.get_pipe(name).model.walk() if node.has_param("W")][-1]
-        yield layer.get_param("W"), layer.get_grad("W").copy()
+    for name, param in (("tempjoint_events", "output"), ("tempjoint_pairs", "W")):
+        layer = [node for node in nlp.get_pipe(name).model.walk() if node.has_param(param)][-1]
+        yield layer.get_param(param), layer.get_grad(param).copy()
     encoder = nlp.get_pipe("transformer").model
     if encoder.name == "tempjoint_frozen_bilstm":
         lstm = encoder.layers[0]
