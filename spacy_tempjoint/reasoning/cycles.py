@@ -24,13 +24,15 @@ def suspect_edges(points: Points, pairs: np.ndarray, labels: np.ndarray) -> np.n
     """The edges of the components that hold a contradiction; none if the links are consistent."""
     edges = points.edges(pairs, labels)
     components = strong_components(points.n_points, edges[0], edges[1])
-    edges = edges[:, components[edges[0]] == components[edges[1]]]
+    edges = edges.compress(components[edges[0]] == components[edges[1]], axis=1)
+    if not edges.size:
+        return edges
     owners = components[edges[0]]
     broken = np.zeros(points.n_points, dtype=bool)
     broken[owners[edges[2] == STRICT]] = True
     flattened = _flattened(edges[2], labels)
     broken[owners[flattened]] = broken[owners[flattened + 1]] = True
-    return edges[:, broken[owners]]
+    return edges.compress(broken[owners], axis=1)
 
 
 def _flattened(reasons: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -45,6 +47,17 @@ def links_of(edges: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.bincount(edges[2, edges[2] >= 0]))
 
 
+def blocks(n_links: int, size: int) -> list[slice]:
+    """Runs of links that cover them all, and overlap by a third."""
+    overlap = size // 3
+    return [slice(i, i + size) for i in range(0, max(n_links - overlap, 1), size - overlap)]
+
+
+def fits_one_block(suspects: np.ndarray) -> bool:
+    """If so, the links are consistent without the weakest of each that `find_conflicts` gives."""
+    return suspects.shape[1] <= BLOCK_LINKS or len(links_of(suspects)) <= BLOCK_LINKS
+
+
 def find_conflicts(
     points: Points, pairs: np.ndarray, labels: np.ndarray, weights: np.ndarray, suspects: np.ndarray
 ) -> list[Conflict]:
@@ -52,10 +65,12 @@ def find_conflicts(
     links = links_of(suspects)
     conflicts: list[Conflict] = []
     standing = np.ones(len(pairs), dtype=bool)
-    overlap = BLOCK_LINKS // 3
-    for start in range(0, max(len(links) - overlap, 1), BLOCK_LINKS - overlap):
-        block = links[start : start + BLOCK_LINKS]
+    for part in blocks(len(links), BLOCK_LINKS):
+        block = links[part]
         block = block[standing[block]]
+        if len(links) > BLOCK_LINKS:
+            # Most are suspects only by way of other blocks, and this is the cheaper check.
+            block = block[links_of(suspect_edges(*points.restricted(pairs[block]), labels[block]))]
         block = block[np.argsort(-weights[block], kind="stable")]
         ids = block.tolist()
         for conflict in _block_conflicts(points, pairs[block], labels[block]):
@@ -66,14 +81,8 @@ def find_conflicts(
 
 def _block_conflicts(points: Points, pairs: np.ndarray, labels: np.ndarray) -> Iterator[Conflict]:
     """Accept links in turn, and report each that contradicts those accepted before it."""
-    ids: dict[int, int] = {}
-    renumbered = [ids.setdefault(node, len(ids)) for node in pairs.ravel().tolist()]
-    local = Points(
-        len(ids),
-        {new: points.extents[node] for node, new in ids.items() if node in points.extents},
-        [new for node, new in ids.items() if node in points.loose],
-    )
-    edges = list(zip(*local.edges(np.reshape(renumbered, (-1, 2)), labels).tolist(), strict=True))
+    local, pairs = points.restricted(pairs)
+    edges = list(zip(*local.edges(pairs, labels).tolist(), strict=True))
     stop = local.fixed_edges.shape[1]
     order = _PartialOrder(local.n_points, edges[:stop])
     for link, label in enumerate(labels.tolist()):

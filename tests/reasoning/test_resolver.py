@@ -7,6 +7,7 @@ from consistency import is_consistent
 
 from spacy_tempjoint.reasoning import cycles, program, repair, resolver
 from spacy_tempjoint.reasoning.algebra import INVERSE, LABELS
+from spacy_tempjoint.reasoning.endpoints import Points
 from spacy_tempjoint.reasoning.resolver import Constraints, Problem, resolve
 
 VAGUE, NONE = LABELS.index("VAGUE"), LABELS.index("NONE")
@@ -101,11 +102,20 @@ def brute_force(problem, constraints, layouts):
     return totals
 
 
+SOLVERS = {"search": (np.inf, 0), "branching": (0, np.inf), "highs": (0, 0)}
+
+
+def use_solver(name, monkeypatch):
+    search_size, n_nodes = SOLVERS[name]
+    monkeypatch.setattr(program, "SEARCH_MAX_NOGOODS", search_size)
+    monkeypatch.setattr(program, "SEARCH_MAX_VARIABLES", search_size)
+    monkeypatch.setattr(program, "BRANCHING_MAX_NODES", n_nodes)
+
+
 @pytest.mark.parametrize("constraints", SWITCHES, ids=str)
-@pytest.mark.parametrize("solver", ["search", "highs"])
+@pytest.mark.parametrize("solver", list(SOLVERS))
 def test_optimum_matches_brute_force(constraints, solver, layouts, random_extents, monkeypatch):
-    if solver == "highs":
-        monkeypatch.setattr(program, "SEARCH_STEPS", -1)
+    use_solver(solver, monkeypatch)
     rng = np.random.default_rng([SWITCHES.index(constraints), len(solver)])
     for trial in range(16):
         pairs = rng.permutation(list(permutations(range(4), 2)))[:5]
@@ -143,15 +153,47 @@ def test_sets_of_labels_match_brute_force(consistency, transitivity, layouts):
             assert scores[label] == scores[held].max() if held.any() else label >= VAGUE
 
 
-def test_search_and_highs_agree_on_larger_problems(random_extents, monkeypatch):
+def test_solvers_agree_on_larger_problems(random_extents, monkeypatch):
     rng = np.random.default_rng(2)
     pairs = list(combinations(range(6), 2))
     problems = [draw_problem(rng, 6, pairs, random_extents(rng, (4, 5))) for _ in range(6)]
     totals = []
-    for steps in (-1, 20, np.inf):
-        monkeypatch.setattr(program, "SEARCH_STEPS", steps)
+    for solver in SOLVERS:
+        use_solver(solver, monkeypatch)
         totals.append([total(problem, resolve(problem)) for problem in problems])
     assert totals[0] == pytest.approx(totals[1]) == totals[2]
+
+
+def test_searching_by_passages_finds_the_same_optimum(random_extents, monkeypatch):
+    rng = np.random.default_rng(5)
+    pairs = [(i, j) for i in range(20) for j in (i + 1, i + 3, 23 + i // 7)]
+    for _ in range(8):
+        wishes = [(*pair, rng.choice(LABELS[:4]), rng.random()) for pair in pairs]
+        problem = wishing(26, wishes, extents=random_extents(rng, range(23, 26)))
+        expected = total(problem, resolve(problem))
+        with monkeypatch.context() as patch:
+            patch.setattr(resolver, "PASSAGE_LINKS", 18)
+            solution = resolve(problem)
+        assert solution.exact and is_consistent(links_of(problem, solution), problem.extents)
+        assert total(problem, solution) == pytest.approx(expected)
+
+
+def test_one_block_of_conflicts_is_all_of_them(random_extents):
+    rng = np.random.default_rng(6)
+    for _ in range(300):
+        extents = random_extents(rng, range(7, 10))
+        pairs = rng.permutation(list(combinations(range(10), 2)))[:14]
+        labels = rng.choice(VAGUE, size=len(pairs), p=[0.1, 0.1, 0.3, 0.3, 0.2])
+        points = Points(10, extents)
+        suspects = cycles.suspect_edges(points, pairs, labels)
+        if suspects.size:
+            assert cycles.fits_one_block(suspects)
+            found = cycles.find_conflicts(points, pairs, labels, rng.random(len(pairs)), suspects)
+            labels[[conflict[0] for conflict in found]] = VAGUE
+        links = [
+            (a, b, LABELS[label]) for (a, b), label in zip(pairs.tolist(), labels, strict=True)
+        ]
+        assert is_consistent(links, extents)
 
 
 def test_an_event_cannot_fill_a_year_that_properly_includes_it():
