@@ -29,7 +29,8 @@ from ..examples import input_doc, write_golds
 from ..gold import Gold
 from .processes import in_processes
 
-_TEXTS_PER_FILE = 250
+_TEXTS_PER_FILE = 50
+"""A file is what the student sees in one step."""
 _DOUBTFUL_EVENT = 0.25
 """Words that the teacher only suspects get pairs too, which teach NONE."""
 _RESOLVED_SHARE = 0.15
@@ -42,7 +43,7 @@ def label_texts(
     """Write numbered files to `output`. Those that are already there are kept."""
     texts = iter(texts)
     parts = iter(lambda: list(islice(texts, _TEXTS_PER_FILE)), [])
-    jobs = ((output / f"{number:04}.spacy", part) for number, part in enumerate(parts))
+    jobs = ((output / f"{number:05}.spacy", part) for number, part in enumerate(parts))
     open_jobs = ((tuple(teachers), path, part) for path, part in jobs if not path.exists())
     for path in in_processes(_label_file, open_jobs, workers):
         print(path, flush=True)

@@ -23,7 +23,7 @@ from .pruning import prune
 _WARM_UP = 0.04
 _WEIGHT_DECAY = 0.01
 _STEPS_PER_REPORT = 250
-_SAMPLES = 3
+_SAMPLES = 12
 
 
 def distil(
@@ -64,6 +64,9 @@ def fit(student: Language, batches: list[Batch], learn_rates: Iterable[float]) -
     torch.manual_seed(0)
     device, scorers = best_device(), scorers_of(student)
     encoder = _encoder_of(student)
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0  # A teacher's probabilities are regularisation enough.
     params: dict[str, Params] = {
         subject: {
             name: torch.tensor(scorer.get_param(name), device=device, requires_grad=True)
