@@ -19,17 +19,9 @@ vars:
   pruned: training/pruned
   prune_options: "--neurons 512 --steps 6000 --learn-rate 0.0004 --labelled-words 800"
   workers: 1
-  # With `--vars.teachers large`, the shipped large model teaches alone.
-  teachers: >-
-    training/teacher0/model-last training/teacher1/model-last training/teacher2/model-last
-    training/teacher3/model-last
-  train_teacher: >-
-    python -m spacy train configs/large.cfg --paths.train data/train --paths.dev data/dev/news.spacy
-  more_news: >-
-    --corpora.train.shares.generated 0.04 --corpora.train.shares.wikiwars 0.08
-    --corpora.train.shares.tweets 0.25 --corpora.train.shares.hyperred 0.25
-    --corpora.train.shares.passages 0.5
-  distilled_large: training/large
+  # One or more pipelines with the same tokenizer. The student learns the mean of their scores.
+  teachers: large
+  trained_large: training/large
   exported_large: spacy_tempjoint/weights/large
   exported: spacy_tempjoint/weights/small
   split: test
@@ -46,10 +38,10 @@ vars:
 workflows:
   # Rebuilds both shipped models from nothing.
   all:
-    [fetch, fetch-prose, convert, train-teachers, label, distil-large, export-large, train, distil,
-     prune, export, evaluate, package]
-  large: [fetch, fetch-prose, convert, train-teachers, label, distil-large, export-large]
-  # The default model, from teachers that are there.
+    [fetch, fetch-prose, convert, train-large, export-large, label, train, distil, prune, export,
+     evaluate, package]
+  large: [fetch, convert, train-large, export-large]
+  # The default model, with the large one as its teacher.
   small: [fetch, fetch-prose, convert, label, train, distil, prune, export, evaluate, package]
   # Hovy et al. 2012: writes the tables and the plot of docs/hovy2012.md.
   hovy2012: [fetch, convert, hovy2012-experiments, hovy2012-train, hovy2012-compare]
@@ -76,19 +68,20 @@ commands:
         python -m spacy_tempjoint.training convert ${vars.passages} ${vars.data}
         --corpora=${vars.corpora} --generated ${vars.generated}
 
-  - name: train-teachers
-    help: Train four large models on the labelled data, each a little differently
+  - name: train-large
+    help: Train the large model's adapters and all heads together, on the labelled data
     script:
-      - ${vars.train_teacher} --output training/teacher0 ${vars.overrides}
       - >-
-        ${vars.train_teacher} --output training/teacher1 --system.seed 1 --vars.learn_rate 0.0003
-        ${vars.overrides}
+        python -m spacy train configs/large.cfg --output ${vars.trained_large}
+        --paths.train ${vars.data}/train --paths.dev ${vars.data}/dev/news.spacy ${vars.overrides}
+
+  - name: export-large
+    help: Write the large model's trained part, and calibrate its link scores
+    script:
       - >-
-        ${vars.train_teacher} --output training/teacher2 --system.seed 2 ${vars.more_news}
-        ${vars.overrides}
-      - >-
-        ${vars.train_teacher} --output training/teacher3 --system.seed 3 --vars.learn_rate 0.0003
-        ${vars.more_news} ${vars.overrides}
+        python -m spacy_tempjoint.training export ${vars.trained_large}/model-last
+        ${vars.exported_large}
+      - python -m spacy_tempjoint.training calibrate ${vars.exported_large} ${vars.data}/dev
 
   - name: label
     help: Score unlabelled text with the teachers
@@ -96,20 +89,6 @@ commands:
       - >-
         python -m spacy_tempjoint.training label ${vars.corpora} ${vars.data}/prose
         ${vars.data}/train ${vars.taught} ${vars.teachers} --workers ${vars.workers}
-
-  - name: distil-large
-    help: Go on training one teacher, on the scores of all and the labelled data
-    script:
-      - >-
-        python -m spacy_tempjoint.training distil training/teacher0/model-last ${vars.taught}
-        ${vars.distilled_large} --steps 1200 --learn-rate 0.0003 --labelled-words 2500
-        --workers ${vars.workers}
-
-  - name: export-large
-    help: Write the large model's trained part, and calibrate its link scores
-    script:
-      - python -m spacy_tempjoint.training export ${vars.distilled_large} ${vars.exported_large}
-      - python -m spacy_tempjoint.training calibrate ${vars.exported_large} ${vars.data}/dev
 
   - name: train
     help: Train the default model's encoder and all heads together, on the labelled data

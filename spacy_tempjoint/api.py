@@ -1,7 +1,5 @@
 """The package's functions."""
 
-from __future__ import annotations
-
 import datetime
 from functools import cache
 from typing import Any

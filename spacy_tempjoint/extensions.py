@@ -1,7 +1,5 @@
 """The attributes of `doc._`: getters over the Doc's sheet, and setters for what users supply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from datetime import date
 from functools import partial

@@ -1,7 +1,5 @@
 """Turns one input record into output or an error, for the command line's and Spark's workers."""
 
-from __future__ import annotations
-
 import warnings
 from functools import cache
 from typing import NamedTuple, cast

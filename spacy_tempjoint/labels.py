@@ -1,7 +1,5 @@
 """What each trained head can say. Changing these means training again."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 
 SCHEMES = ("default", "matres", "tbdense")

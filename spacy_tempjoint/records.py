@@ -1,7 +1,5 @@
 """The records that users read: events, times, links and fluents."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Any

@@ -14,8 +14,6 @@ none is a token index. Format 1 has these entries, each present once a component
 - `fluents`: `relation`, `subject` and `object` (offsets), `times` (role to index into `timexes`)
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, cast

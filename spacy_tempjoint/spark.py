@@ -1,7 +1,5 @@
 """Runs the pipeline on a PySpark DataFrame. This module needs the `spark` extra."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`doc._.timeline`: the events in order, and what follows from the links and the calendar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """Builds the public records of a Doc from its sheets, once."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 

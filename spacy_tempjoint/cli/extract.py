@@ -115,7 +115,6 @@ def _extract(
             progress = Progress(destination.partial, job, resume=resume)
             stack.callback(progress.tidy)
             items, n_done = progress.remaining(inputs), progress.n_done
-        tqdm.monitor_interval = 0  # Its thread would make it unsafe to fork the workers.
         results = tqdm(
             run(job, items, n_workers),
             total=inputs.n_documents,

@@ -39,7 +39,7 @@ def _read(
     encoding: str | None,
     date_order: str,
     report: Report,
-) -> "Labelled":
+) -> Labelled:
     from ..training.own import read_labels
 
     mapping = {}

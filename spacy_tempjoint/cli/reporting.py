@@ -1,7 +1,5 @@
 """Messages on standard error, and the exit status."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from collections.abc import Iterator

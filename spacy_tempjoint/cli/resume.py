@@ -1,7 +1,5 @@
 """Goes on with a JSONL run from the lines that it had written."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections import Counter

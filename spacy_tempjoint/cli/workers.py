@@ -1,7 +1,5 @@
 """Runs the model on entries, in this process or in several, and keeps their order."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal

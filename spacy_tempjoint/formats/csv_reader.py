@@ -1,7 +1,5 @@
 """Reads tables as spreadsheets save them: any usual delimiter, titles above, empty rows."""
 
-from __future__ import annotations
-
 import csv
 import warnings
 from collections import deque

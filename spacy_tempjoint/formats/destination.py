@@ -1,7 +1,5 @@
 """Where output goes. It takes its name only once it is whole, and never replaces an input."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -1,7 +1,5 @@
 """Turns what was read into Docs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import Any

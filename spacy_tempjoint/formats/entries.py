@@ -1,7 +1,5 @@
 """What every reader gives: an entry for each document, and an error for each bad record."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import re

@@ -1,7 +1,5 @@
 """The named fields of a CSV row or a JSON object, and the entry that they make."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import islice

@@ -1,7 +1,5 @@
 """The date of a text file, from a manifest or from the file's name."""
 
-from __future__ import annotations
-
 import datetime
 import re
 import warnings

@@ -1,7 +1,5 @@
 """The files that users' paths stand for."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """Reads JSON Lines."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from typing import Any, BinaryIO

@@ -1,7 +1,5 @@
 """Reads documents from users' files, in any of the input formats."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -106,7 +104,7 @@ class Inputs:
 def read_docbin(stream: BinaryIO, name: str) -> Iterator[Doc]:
     try:
         yield from DocBin().from_bytes(stream.read()).get_docs(Vocab())
-    except (ValueError, KeyError, TypeError, zlib.error):
+    except ValueError, KeyError, TypeError, zlib.error:
         raise InputError(name, "This is not a whole spaCy DocBin. Save it again.") from None
 
 

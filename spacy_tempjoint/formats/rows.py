@@ -1,7 +1,5 @@
 """A flat record for each event and fluent, for pandas and for spreadsheets."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Results as a span group, for displaCy and other tools that read `doc.spans`."""
 
-from __future__ import annotations
-
 from spacy.tokens import Doc, Span, SpanGroup
 
 SPANS_KEY = "tempjoint"

@@ -1,7 +1,5 @@
 """What happened when, as text for a terminal."""
 
-from __future__ import annotations
-
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator

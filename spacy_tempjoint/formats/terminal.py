@@ -1,7 +1,5 @@
 """Users' text, made safe to print."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Reads TimeML as it stands in the file: the text, and the tags with their offsets."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path

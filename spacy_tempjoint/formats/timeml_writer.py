@@ -3,8 +3,6 @@
 What the schema has no place for goes into DETAIL and FLUENT elements, which it lets pass.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

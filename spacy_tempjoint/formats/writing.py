@@ -3,8 +3,6 @@
 Some parts are pickles. They pass only between the processes of one run, and are never stored.
 """
 
-from __future__ import annotations
-
 import json
 import pickle
 from collections.abc import Callable, Iterable, Iterator, MutableMapping

@@ -1,7 +1,5 @@
 """TB-Dense and MATRES as the paper splits them, and their training instances."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Counts a trained pipeline's hits and errors, for every table."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -46,7 +44,7 @@ def measure(nlp: Any, golds: list[Gold], model: str) -> dict[str, Any]:
         "relations": _end_to_end(docs, golds),
         "relations_whole": _end_to_end(docs, golds, whole=True),
         "documents": [_end_to_end([d], [g])["all"] for d, g in zip(docs, golds, strict=True)],
-        "errors": sum(map(count_errors, docs, golds), Counter()),
+        "errors": sum(map(count_errors, docs, golds, strict=True), Counter()),
         "inexact": sum(not doc._.timeline.exact for doc in docs),
     }
     if model in ("single_task", "multi_task"):

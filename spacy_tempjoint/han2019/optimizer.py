@@ -1,7 +1,5 @@
 """SGD with momentum, which Thinc lacks."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from thinc.api import Optimizer

@@ -1,7 +1,5 @@
 """Writes the tables and the plot of the page, with the paper's figures in brackets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -61,7 +59,7 @@ def _models(results: Results) -> str:
 def _labels(results: Results) -> str:
     def cells(scheme: str, model: str, label: str) -> Iterator[str]:
         theirs = published.BY_LABEL.get((scheme, model), {}).get(label, [None] * 3)
-        return map(_beside, results.prf(scheme, model, label=label), theirs)
+        return map(_beside, results.prf(scheme, model, label=label), theirs, strict=True)
 
     scored = {"tbdense": LABELS[:NONE], "matres": ("BEFORE", "AFTER", "SIMULTANEOUS")}
     header = ["Corpus", "Label", "Pipeline joint P", "R", "F1", "Structured joint P", "R", "F1"]

@@ -1,7 +1,5 @@
 """Figures from the stored counts: means over seeds, in per cent."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from pathlib import Path

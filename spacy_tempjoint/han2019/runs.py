@@ -1,7 +1,5 @@
 """Trains and scores each model once, keeping every result as it finishes."""
 
-from __future__ import annotations
-
 import json
 import time
 from dataclasses import dataclass

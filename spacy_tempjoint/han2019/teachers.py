@@ -1,7 +1,5 @@
 """The cross-entropy losses of the first three models (section 4.2), as means over a batch."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The baselines of Hovy et al. 2012, section 5.2. Each says which candidates are linked."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 
 from .candidates import Candidate

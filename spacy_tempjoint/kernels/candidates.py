@@ -1,7 +1,5 @@
 """A pair of an event or a fluent and a time, described for the classifiers and the baselines."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 

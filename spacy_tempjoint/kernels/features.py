@@ -1,7 +1,5 @@
 """The three groups of features of Hovy et al. 2012, section 4.1, as names of those that hold."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterator

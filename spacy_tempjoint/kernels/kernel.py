@@ -1,7 +1,5 @@
 """The feature kernel, and its sum with a tree kernel for each view."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The subset-tree kernel (Collins and Duffy 2002) on flat trees."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 

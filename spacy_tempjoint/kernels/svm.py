@@ -1,7 +1,5 @@
 """Support vector machines on the summed kernel. Only fitting them needs scikit-learn."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The flat trees of Hovy et al. 2012, section 4.2."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from spacy.tokens import Doc, Span, Token

@@ -1,7 +1,5 @@
 """Drops fluents whose arguments are of the wrong types for their relation."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass

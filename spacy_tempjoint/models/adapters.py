@@ -3,8 +3,6 @@
 This module needs the `large` extra.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """A BiLSTM over windows that lie end to end. This module needs the `train` extra."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

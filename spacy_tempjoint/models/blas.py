@@ -3,8 +3,6 @@
 Thinc's own product needs no such care, but takes three times as long.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache

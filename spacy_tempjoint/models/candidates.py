@@ -4,8 +4,6 @@ A *mention* is a pair of word indices, first and last; `DOCUMENT_DATE_WORD` for 
 the document's date, which is read from the opening piece of its partner's window.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The relation scorer of Han et al. 2019, section 3.2, and its input."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -3,8 +3,6 @@
 It is a model for spacy-transformers' `transformer`, and needs the `train` extra.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """Joins a scorer to the encoder's vectors, for a batch of documents."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any

@@ -4,8 +4,6 @@ Training and inference share this one function. Words are runs of letters and di
 marks, whatever the host pipeline's tokens are: "1806–1813" is three words.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

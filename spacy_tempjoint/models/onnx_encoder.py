@@ -1,7 +1,5 @@
 """Runs the int8 encoder with ONNX Runtime."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 

@@ -4,8 +4,6 @@ The graph is built here from ONNX Runtime's fused operators, so that each weight
 that it has in the Hugging Face model. This module needs the `train` extra.
 """
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any

@@ -3,8 +3,6 @@
 Each is one function of its parameters. NumPy runs it at inference, and torch in training.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple
 

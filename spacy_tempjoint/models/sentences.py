@@ -1,7 +1,5 @@
 """Sentence boundaries from the text alone, so that results do not depend on the host pipeline."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise

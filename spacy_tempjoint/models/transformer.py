@@ -3,8 +3,6 @@
 This module needs the `train` or the `large` extra.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -94,7 +92,7 @@ def batch_of(docs: list[Doc], analyses: list[Analysis], rows: Floats) -> _Batch:
     lengths = [sum(map(len, analysis.layout.window_ids)) for analysis in analyses]
     vectors = np.split(rows, np.cumsum(lengths)[:-1])
     empty = FullTransformerBatch.empty(len(docs))
-    doc_data = list(map(_transformer_data, docs, analyses, vectors))
+    doc_data = list(map(_transformer_data, docs, analyses, vectors, strict=True))
     return _Batch(empty.spans, empty.wordpieces, empty.model_output, empty.align, doc_data)
 
 

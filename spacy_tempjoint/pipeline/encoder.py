@@ -1,7 +1,5 @@
 """The exported encoder, which takes the place of `transformer` at inference."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The event tagger."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """What the trained components have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -108,7 +106,7 @@ class Head(TrainablePipe):
         if self.teacher:
             lessons = self.teacher(examples, analyses)
         else:
-            lessons = list(map(self.lesson, examples, analyses))
+            lessons = list(map(self.lesson, examples, analyses, strict=True))
         set_dropout_rate(self.model, drop)
         scores, backprop = self.model.begin_update(
             (docs, [lesson.candidates for lesson in lessons])

@@ -1,7 +1,5 @@
 """The kinds of link that differ in how far the scorers can be trusted."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np

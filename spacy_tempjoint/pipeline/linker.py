@@ -1,7 +1,5 @@
 """Says which time dates which event, and which fluent."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import Any

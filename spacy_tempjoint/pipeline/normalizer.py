@@ -1,7 +1,5 @@
 """Gives time expressions their values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 

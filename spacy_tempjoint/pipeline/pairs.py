@@ -1,7 +1,5 @@
 """The pair scorer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

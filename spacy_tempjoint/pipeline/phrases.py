@@ -1,7 +1,5 @@
 """Finds the clause to show for each event, without a parser."""
 
-from __future__ import annotations
-
 import re
 from itertools import groupby
 

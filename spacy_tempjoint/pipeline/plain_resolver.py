@@ -1,7 +1,5 @@
 """The resolver with the paper's own objective, which can also train the heads before it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Chooses events and links together, so that they agree with each other and the calendar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 

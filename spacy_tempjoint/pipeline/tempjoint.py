@@ -1,7 +1,5 @@
 """`tempjoint`: a trained pipeline's components behind one name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property

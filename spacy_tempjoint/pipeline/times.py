@@ -1,7 +1,5 @@
 """The time expression tagger."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 
@@ -57,4 +55,4 @@ def decode_times(layout: Layout, probabilities: Floats) -> list[TimeSpan]:
     lasts = np.append(firsts[1:], len(words)) - 1
     types = np.add.reduceat(begins + continues, firsts).argmax(axis=1)
     starts, ends = layout.starts[words[firsts]].tolist(), layout.ends[words[lasts]].tolist()
-    return list(map(TimeSpan, starts, ends, (TIME_TYPES[i] for i in types)))
+    return list(map(TimeSpan, starts, ends, (TIME_TYPES[i] for i in types), strict=True))

@@ -58,7 +58,7 @@ class Points:
         self.fixed_edges[:2, : len(own)] = own.T
         self.fixed_edges[:, len(own) :] = np.array(edges, dtype=int).reshape(-1, 3).T
 
-    def restricted(self, pairs: np.ndarray) -> tuple["Points", np.ndarray]:
+    def restricted(self, pairs: np.ndarray) -> tuple[Points, np.ndarray]:
         """The points of these pairs' nodes alone, and the pairs with their nodes renumbered."""
         ids: dict[int, int] = {}
         renumbered = [ids.setdefault(node, len(ids)) for node in pairs.ravel().tolist()]

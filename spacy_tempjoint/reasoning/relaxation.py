@@ -4,8 +4,6 @@ HiGHS solves such a relaxation about a hundred times faster than the same proble
 program.
 """
 
-from __future__ import annotations
-
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
 from math import inf

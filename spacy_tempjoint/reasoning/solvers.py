@@ -76,10 +76,7 @@ def solve_with_highs(
         escapes = [y for v, mask in nogood for x, y in chosen[v].items() if not mask >> x & 1]
         model += pulp.lpSum(escapes) >= 1
     limits = {} if max_nodes is None else {"mip_max_nodes": max_nodes}
-    try:
-        model.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, **HIGHS_OPTIONS, **limits))
-    except KeyError:  # PuLP 3.3 has no name for the status that the node limit gives.
-        return None
+    model.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, **HIGHS_OPTIONS, **limits))
     if model.solverModel.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     taken = [[value for value, y in ys.items() if (y.value() or 0) > 0.5] for ys in chosen]

@@ -81,14 +81,14 @@ class Period(NamedTuple):
         """Whether this period is narrow enough to say which `unit` it is in."""
         return LENGTHS[self.unit] <= LENGTHS[unit]
 
-    def at(self, unit: str, begin: int) -> "Period":
+    def at(self, unit: str, begin: int) -> Period:
         return Period(unit, begin, self.frame, self.known)
 
-    def shifted(self, size: int) -> "Period":
+    def shifted(self, size: int) -> Period:
         unit = "week" if self.unit == "weekend" else self.unit
         return self.at(self.unit, add(self.begin, size, unit))
 
-    def enclosing(self, unit: str) -> "Period":
+    def enclosing(self, unit: str) -> Period:
         """The `unit` in which this period begins. A week's weekend is the one that ends it."""
         if unit in ("week", "weekend"):
             monday = (self.begin // DAY - weekday_at(self.begin) + 1) * DAY

@@ -68,7 +68,7 @@ class Offset:
 
     amounts: tuple[Amount, ...]
     sign: int
-    origin: "Anchor | Point"
+    origin: Anchor | Point
     unit: str | None = None
 
 

@@ -5,8 +5,6 @@ the part of the reduced gold links that follow from the system's. Reducing leave
 that follows from the others. The calendar plays no part.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple

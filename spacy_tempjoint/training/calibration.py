@@ -1,7 +1,5 @@
 """Makes `link.score` the probability that the link is right, and measures how well it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any

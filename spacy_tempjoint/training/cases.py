@@ -1,7 +1,5 @@
 """Checks a model on short texts with one right answer each. tests/cases/README.md has the form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Writes the corpora and the model-labelled text as `train/`, `dev/` and `test/` folders."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Labels and scores for a corpus that links every nearby pair of its own events."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

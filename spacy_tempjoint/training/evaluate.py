@@ -1,7 +1,5 @@
 """Scores a model on converted corpora, through the `tempjoint` component as users run it."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable
 from functools import cache, partial

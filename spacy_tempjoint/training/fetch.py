@@ -1,7 +1,5 @@
 """Downloads the corpora from pinned commits, and checks them."""
 
-from __future__ import annotations
-
 import hashlib
 import shutil
 import subprocess

@@ -1,7 +1,5 @@
 """Labelled text in one form for every corpus, addressed by character offsets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher

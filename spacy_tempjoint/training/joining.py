@@ -4,8 +4,6 @@ A model that has seen only single sentences and connected stories takes any date
 sentence for its own, and orders any two events with confidence.
 """
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Iterator

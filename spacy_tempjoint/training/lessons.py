@@ -1,7 +1,5 @@
 """Turns labelled text into each head's candidates and losses."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Losses on a head's scores. They are stated in NumPy's arrays and computed by torch."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -26,8 +26,6 @@ In a file each line is a passage, `\\n` is a line break, and a line that starts 
 comment.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import combinations

@@ -1,7 +1,5 @@
 """TimeBank, AQUAINT and platinum, with the links that other corpora add to their documents."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Scores a whole timeline against the pairs of events that are labelled BEFORE or AFTER."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
 from statistics import fmean

@@ -1,7 +1,5 @@
 """Scores annotated Examples against their labels."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

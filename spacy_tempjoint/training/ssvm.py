@@ -1,7 +1,5 @@
 """The structured SVM loss of one instance (Han et al. 2019, equation 1)."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ Each head's teacher leaves its step open. The resolver then adds the gradient of
 both, and sends them on to whatever encoder they listen to.
 """
 
-from __future__ import annotations
-
 from spacy.training import Example
 
 from ..labels import EVENT_COLUMNS, PAIR_COLUMNS
@@ -31,7 +29,9 @@ def open_event_lessons(examples: list[Example], analyses: list[Analysis]) -> lis
 def open_pair_lessons(examples: list[Example], analyses: list[Analysis]) -> list[Lesson]:
     return [
         Lesson(describe_event_pairs(analysis, graph.words[graph.pairs]), [], left_open=True)
-        for analysis, graph in zip(analyses, map(_graph, examples, analyses), strict=True)
+        for analysis, graph in zip(
+            analyses, map(_graph, examples, analyses, strict=True), strict=True
+        )
     ]
 
 

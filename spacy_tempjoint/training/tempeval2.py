@@ -1,7 +1,5 @@
 """TempEval-2's training data: TimeBank documents, labelled again with coarser relations."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Places dates along the timeline, in two ways: to scale, and spread out."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -4,8 +4,6 @@
 quadratically many steps in all. Here each end point holds one step, and chains share them.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple

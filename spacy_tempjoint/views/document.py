@@ -1,7 +1,5 @@
 """One Doc's share of the page."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -87,9 +85,9 @@ class _Describer:
             for node, fluent in enumerate(self._fluents, len(self._records))
         ]
         nodes = [
-            *map(self._event, self._events, event_rows, bounds),
+            *map(self._event, self._events, event_rows, bounds, strict=True),
             *map(self._time, self._times),
-            *map(self._fluent, self._fluents, fluent_rows),
+            *map(self._fluent, self._fluents, fluent_rows, strict=True),
         ]
         date = self._timeline.document_date
         day = extent(date)

@@ -4,8 +4,6 @@ The page's script then counts pieces, not characters: its strings count astral c
 twice, and a browser changes line endings as it reads.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple

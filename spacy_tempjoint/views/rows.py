@@ -1,7 +1,5 @@
 """The rows of the timeline: what each says, what it draws, and their order across documents."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf

@@ -1,7 +1,5 @@
 """Dates and clauses as the page words them, never more exactly than the text does."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

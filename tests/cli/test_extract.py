@@ -1,5 +1,5 @@
+import functools
 import json
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import spacy_tempjoint as tj
 from spacy_tempjoint import extractor
-from spacy_tempjoint.cli import app
+from spacy_tempjoint.cli import app, workers
 
 TEXT = "The mayor resigned on Friday after a newspaper published the memos."
 
@@ -122,9 +122,8 @@ def test_workers_give_the_same_output_in_order():
     assert len(one.stdout.splitlines()) == 70
 
 
-@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="patches the workers")
 def test_a_dead_worker_is_reported(monkeypatch):
-    before_each_document(monkeypatch, lambda entry: entry.id == 3 and os._exit(9))
+    monkeypatch.setattr(workers, "_start_worker", functools.partial(signal.raise_signal, signal.SIGKILL))
     Path("in.jsonl").write_text(lines(40))
     result = extract("in.jsonl -o out.jsonl --workers 2")
     assert result.exit_code == 2 and "A worker died, at or after in.jsonl:1" in result.stderr

@@ -1,7 +1,5 @@
 """Turns taught and labelled text into batches that hold nothing but arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -64,11 +62,11 @@ def _make_batch(
 ) -> Batch:
     golds = read_golds(file) + labelled
     layouts = [lay_out(gold.text, _tokenizer(tokenizer), window) for gold in golds]
-    analyses = list(map(Analysis, (gold.text for gold in golds), layouts))
+    analyses = list(map(Analysis, (gold.text for gold in golds), layouts, strict=True))
     starts = np.cumsum([0, *(sum(map(len, layout.window_ids)) for layout in layouts)])
     batch = Batch(pack([ids for layout in layouts for ids in layout.window_ids]), {})
     for subject, indices in indexers.items():
-        lessons = list(map(LESSONS[subject], golds, analyses))
+        lessons = list(map(LESSONS[subject], golds, analyses, strict=True))
         if losses := join_losses(lessons):
             candidates = join_candidates([lesson.candidates for lesson in lessons], starts)
             batch.lessons[subject] = indices(candidates), losses

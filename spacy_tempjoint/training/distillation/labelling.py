@@ -3,12 +3,10 @@
 Words do not depend on the encoder's tokenizer, so scores are stored by word for any student.
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +39,7 @@ def label_texts(
     teachers: Sequence[str], texts: Iterable[Gold], output: Path, workers: int = 1
 ) -> None:
     """Write numbered files to `output`. Those that are already there are kept."""
-    texts = iter(texts)
-    parts = iter(lambda: list(islice(texts, _TEXTS_PER_FILE)), [])
+    parts = map(list, batched(texts, _TEXTS_PER_FILE, strict=False))
     jobs = ((output / f"{number:05}.spacy", part) for number, part in enumerate(parts))
     open_jobs = ((tuple(teachers), path, part) for path, part in jobs if not path.exists())
     for path in in_processes(_label_file, open_jobs, workers):

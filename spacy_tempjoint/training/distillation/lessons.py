@@ -1,7 +1,5 @@
 """Each head's candidates and losses on text that a teacher has scored."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...labels import EVENT_ATTRIBUTES, EVENT_COLUMNS, PAIR_COLUMNS, SCHEMES

@@ -1,7 +1,5 @@
 """Reads the collections of `assets/prose.yml` as plain text, spelled as people write it."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

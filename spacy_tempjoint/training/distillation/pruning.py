@@ -3,8 +3,6 @@
 Neurons go one at a time, and the others are refitted to stand in for each (Hassibi and Stork 1992).
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

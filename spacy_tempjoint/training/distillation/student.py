@@ -4,8 +4,6 @@
 a GPU idle. This loop uses the same encoder, scorers and losses.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path

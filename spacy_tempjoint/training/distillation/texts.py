@@ -1,7 +1,5 @@
 """Unlabelled text for the teachers: news, history, biography, reports, letters and stories."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Iterable, Iterator

@@ -16,8 +16,6 @@ A to E are brief acts of the main actor, and K and L last a while. W to Z are br
 actor in the topic, and U and V last a while.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

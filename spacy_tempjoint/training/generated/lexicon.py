@@ -1,7 +1,5 @@
 """The word lists and frames in this folder, and the forms of a verb."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Five moments in calendar order, and the `%` codes that spell them."""
 
-from __future__ import annotations
-
 import re
 from datetime import datetime, timedelta
 from random import Random

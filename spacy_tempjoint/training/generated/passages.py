@@ -1,7 +1,5 @@
 """Labelled passages from expanded frames."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Scores the kernel linker and the neural linkers on the same pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The experiments of Hovy et al. 2012, section 5, on public corpora."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass

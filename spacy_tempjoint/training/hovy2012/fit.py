@@ -1,7 +1,5 @@
 """Fits the classifiers of `tempjoint_kernel_linker`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from spacy.training import Example

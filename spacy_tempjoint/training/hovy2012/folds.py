@@ -1,7 +1,5 @@
 """Ten-fold cross-validation on Gram matrices that are computed once."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Writes tables into their places in a Markdown page."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from spacy.scorer import PRFScore

@@ -1,7 +1,5 @@
 """The labelled same-sentence pairs of each task."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 

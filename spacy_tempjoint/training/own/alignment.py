@@ -1,7 +1,5 @@
 """Turns a document's annotations into Gold, and notes whatever could not be kept."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict

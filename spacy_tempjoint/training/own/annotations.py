@@ -1,7 +1,5 @@
 """A labelled document as its file states it, before labels are mapped and spans are checked."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 

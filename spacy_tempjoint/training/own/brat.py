@@ -1,7 +1,5 @@
 """Reads brat standoff: a .ann file beside the .txt that it points into."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Links that cannot all be true."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 

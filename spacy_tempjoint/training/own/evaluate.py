@@ -1,7 +1,5 @@
 """Scores a model on users' labels."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..awareness import score_awareness

@@ -1,7 +1,5 @@
 """Goes on training an exported model on users' labels, mixed with generated text."""
 
-from __future__ import annotations
-
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory

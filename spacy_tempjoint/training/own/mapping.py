@@ -1,7 +1,5 @@
 """What the user's label names mean."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from ...labels import TIME_TYPES

@@ -1,7 +1,5 @@
 """Reads users' labelled files: TimeML, brat standoff, JSONL, and converted `.spacy` files."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
