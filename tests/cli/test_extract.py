@@ -123,7 +123,9 @@ def test_workers_give_the_same_output_in_order():
 
 
 def test_a_dead_worker_is_reported(monkeypatch):
-    monkeypatch.setattr(workers, "_start_worker", functools.partial(signal.raise_signal, signal.SIGKILL))
+    monkeypatch.setattr(
+        workers, "_start_worker", functools.partial(signal.raise_signal, signal.SIGKILL)
+    )
     Path("in.jsonl").write_text(lines(40))
     result = extract("in.jsonl -o out.jsonl --workers 2")
     assert result.exit_code == 2 and "A worker died, at or after in.jsonl:1" in result.stderr
