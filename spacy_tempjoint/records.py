@@ -181,7 +181,8 @@ class Fluent:
         day = np.datetime64(when)
         if np.isnat(day):
             raise ValueError(f"Expected a date such as '1999-04-01', got {when!r}.")
-        begin, end = day, day + 1
+        unit: Any = np.datetime_data(day.dtype)
+        begin, end = day, day + np.timedelta64(1, unit)
         start, finish, point = (
             (time.begin, time.end)
             if time and time.begin is not None and time.end is not None

@@ -3,6 +3,7 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -69,8 +70,8 @@ def _when(event: Event) -> str:
 
 def _coarsely(bound: np.datetime64, steps_back: int) -> str:
     """The bound in the largest unit that loses nothing; one unit earlier, for an exclusive end."""
-    rounded = (bound.astype(f"datetime64[{unit}]") for unit in "YMDms")
-    written = str(next(moment for moment in rounded if moment == bound) - steps_back)
+    unit: Any = next(each for each in "YMDms" if bound.astype(f"datetime64[{each}]") == bound)
+    written = str(bound.astype(f"datetime64[{unit}]") - np.timedelta64(steps_back, unit))
     year = int(bound.astype("datetime64[Y]").astype(int)) + 1970
     if year > 1:
         return written

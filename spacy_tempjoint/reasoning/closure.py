@@ -103,8 +103,8 @@ class Closure:
                 f"Expected a number as the rank of each of {len(nodes)} nodes: {ranks}"
             )
         self._check(*nodes)
-        places = np.argsort(np.argsort(ranks, kind="stable")).tolist()
-        places = follow_dates(nodes, places, self._dates(), self._pairs[0])
+        by_rank = np.argsort(np.argsort(ranks, kind="stable")).tolist()
+        places = follow_dates(nodes, by_rank, self._dates(), self._pairs[0])
         # A list has to place opaque nodes among the others, so here their links all count.
         graph = (
             Reachability(self._points, self._points.n_points, self._edges)

@@ -94,7 +94,8 @@ def close_triangles(triangles: np.ndarray, labels: np.ndarray, costs: np.ndarray
         entailed = int(forbidden[choices].argmin())
         if pair in given_up or np.isinf(costs[pair, entailed]):
             sides.remove(pair)
-            pair = min(sides, key=lambda side: costs[side, VAGUE] - costs[side, labels[side]])
+            losses = {side: costs[side, VAGUE] - costs[side, labels[side]] for side in sides}
+            pair = min(losses, key=losses.__getitem__)
             given_up.add(pair)
         labels[pair] = VAGUE if pair in given_up else entailed
         queue += broken_triangles(triangles[:, of_pair[pair]], labels, True).T.tolist()

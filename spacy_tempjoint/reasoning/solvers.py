@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import Any
 
 Nogood = tuple[tuple[int, int], ...]
 Costs = Sequence[Sequence[float]]
 
 # On programs this small, HiGHS's heuristics, presolve and cuts cost more than they save.
-HIGHS_OPTIONS = {
+HIGHS_OPTIONS: dict[str, Any] = {
     "presolve": "off",
     "mip_pool_soft_limit": 1,
     "mip_pscost_minreliable": 0,
@@ -61,7 +62,7 @@ def solve_with_highs(
     model = pulp.LpProblem("links", pulp.LpMinimize)
     chosen = [
         {
-            value: model.add_variable(f"y{variable}_{value}", 0, 1, pulp.LpInteger)
+            value: model.add_variable(f"y{variable}_{value}", 0, 1, "Integer")
             for value, cost in enumerate(row)
             if cost < inf
         }
@@ -75,9 +76,10 @@ def solve_with_highs(
     for nogood in nogoods:
         escapes = [y for v, mask in nogood for x, y in chosen[v].items() if not mask >> x & 1]
         model += pulp.lpSum(escapes) >= 1
-    limits = {} if max_nodes is None else {"mip_max_nodes": max_nodes}
+    limits: dict[str, Any] = {} if max_nodes is None else {"mip_max_nodes": max_nodes}
     model.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, **HIGHS_OPTIONS, **limits))
-    if model.solverModel.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+    solver: Any = model.solverModel
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     taken = [[value for value, y in ys.items() if (y.value() or 0) > 0.5] for ys in chosen]
     if any(len(values) != 1 for values in taken):

@@ -83,7 +83,8 @@ def assert_agrees_with_value(reading):
     if frame == "calendar" and match and not reading.candidates:
         year = 1 - int(match[2]) if match[1] else int(match[2])
         period = np.datetime64(f"{year:04}{match[3]}")
-        first, last = (int(p.astype("datetime64[s]").astype(int)) for p in (period, period + 1))
+        following = period + np.timedelta64(1, np.datetime_data(period.dtype))
+        first, last = (int(p.astype("datetime64[s]").astype(int)) for p in (period, following))
         if reading.mod == "APPROX":
             assert begin <= first and last <= end
         elif reading.mod:
