@@ -15,9 +15,9 @@ vars:
   prose: assets/prose.yml
   taught: data/taught
   distilled: training/distilled
-  distil_options: "--steps 3000 --learn-rate 0.0004 --labelled-words 800"
+  distil_options: "--steps 1500 --learn-rate 0.0002 --labelled-words 500"
   pruned: training/pruned
-  prune_options: "--neurons 512 --steps 6000 --learn-rate 0.0004 --labelled-words 800"
+  prune_options: "--neurons 768 --steps 1500 --learn-rate 0.00015 --labelled-words 300"
   workers: 1
   # One or more pipelines with the same tokenizer. The student learns the mean of their scores.
   teachers: large

@@ -17,7 +17,7 @@ from workloads import Texts
 Row = tuple[str, str]
 
 _SENTENCE = "The mayor resigned on Friday after a newspaper published the memos."
-_MOST_CPU_SECONDS = 600
+_MOST_CPU_SECONDS = 1800
 _MOST_BYTES = 4 << 30
 _PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) // 1024"
 _FIRST_RESULT = f"""
