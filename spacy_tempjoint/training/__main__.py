@@ -45,7 +45,10 @@ def distil(
     neurons: int | None = None,
     workers: int = 1,
 ) -> None:
-    """Go on training START. Each step has a file of TAUGHT, and some labelled words."""
+    """Go on training START. Each step has a file of TAUGHT, and some labelled words.
+
+    Run again after a stop, it goes on from its last checkpoint.
+    """
     from .distillation.student import distil
 
     distil(

@@ -140,6 +140,35 @@ def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
     assert pruned.encoder.layer[0].output.dense.weight.shape == (WIDTH, 32)
 
 
+def test_a_stopped_distillation_ends_as_an_unstopped_one(project, golds, tmp_path, monkeypatch):
+    from spacy_tempjoint.training.distillation import student
+
+    monkeypatch.chdir(project)
+    monkeypatch.setattr(student, "_STEPS_PER_CHECKPOINT", 2)
+    label_texts(["small"], golds[:10], tmp_path / "taught")
+
+    def distil(name, steps=5):
+        start, taught = project / "training/small/model-last", tmp_path / "taught"
+        options = {"learn_rate": 0.01, "labelled_words": 20, "neurons": 32, "workers": 1}
+        student.distil(start, taught, tmp_path / name, steps=steps, **options)
+        return spacy.load(tmp_path / name).get_pipe("transformer").model.transformer.state_dict()
+
+    def count_steps(*arguments, **options):
+        taken.append(1)
+        if len(taken) == 4:
+            raise KeyboardInterrupt
+        return encode(*arguments, **options)
+
+    wanted, taken, encode = distil("whole"), [], student.encode_packed
+    monkeypatch.setattr(student, "encode_packed", count_steps)
+    with pytest.raises(KeyboardInterrupt):
+        distil("stopped")
+    with pytest.raises(ValueError, match="other settings"):
+        distil("stopped", steps=6)
+    torch.testing.assert_close(distil("stopped"), wanted)
+    assert len(taken) == 4 + 3
+
+
 def test_evaluate_and_package(project):
     printed = run(project, "evaluate", exported="exported", split="train")
     assert "events" in printed

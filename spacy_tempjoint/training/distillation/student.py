@@ -5,7 +5,8 @@ a GPU idle. This loop uses the same encoder, scorers and losses.
 """
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,12 @@ from spacy.language import Language
 from ...models.scorers import Params, torch_backend
 from ...models.transformer import attention_for, best_device, encode_packed
 from .batches import Batch, make_batches, scorers_of
+from .checkpoint import Checkpoint
 from .pruning import prune
 
 _WARM_UP = 0.04
 _WEIGHT_DECAY = 0.01
-_STEPS_PER_REPORT = 250
+_STEPS_PER_CHECKPOINT = 100
 _SAMPLES = 12
 
 
@@ -43,8 +45,11 @@ def distil(
     output.parent.mkdir(parents=True, exist_ok=True)
     if neurons:
         prune(_encoder_of(student), [batch.windows for batch in batches[:_SAMPLES]], neurons)
-    fit(student, batches, (rate_at(step / steps, learn_rate) for step in range(steps)))
+    settings = f"{start}, {steps=}, {learn_rate=}, {labelled_words=}, {neurons=}"
+    checkpoint = Checkpoint(output.with_name(f"{output.name}.checkpoint"), settings)
+    fit(student, batches, [_rate_at(step / steps, learn_rate) for step in range(steps)], checkpoint)
     student.to_disk(output)
+    checkpoint.path.unlink(missing_ok=True)
 
 
 def _encoder_of(student: Any) -> Any:
@@ -53,11 +58,13 @@ def _encoder_of(student: Any) -> Any:
     return encoder
 
 
-def rate_at(progress: float, peak: float) -> float:
+def _rate_at(progress: float, peak: float) -> float:
     return peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
-def fit(student: Language, batches: list[Batch], learn_rates: Iterable[float]) -> None:
+def fit(
+    student: Language, batches: list[Batch], learn_rates: list[float], checkpoint: Checkpoint
+) -> None:
     """Take a step for each of `learn_rates`."""
     torch.manual_seed(0)
     device, scorers = best_device(), scorers_of(student)
@@ -77,7 +84,8 @@ def fit(student: Language, batches: list[Batch], learn_rates: Iterable[float]) -
     adam = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True)
     backend = torch_backend(dropout=0.0)
     recent = torch.zeros((), device=device)
-    for step, (rate, batch) in enumerate(zip(learn_rates, _epochs(batches), strict=False), 1):
+    schedule = enumerate(zip(learn_rates, _epochs(batches), strict=False), 1)
+    for step, (rate, batch) in islice(schedule, checkpoint.restore(adam), None):
         table = encode_packed(encoder, batch.windows, is_train=True)
         totals = []
         for subject, (indices, losses) in batch.lessons.items():
@@ -91,9 +99,10 @@ def fit(student: Language, batches: list[Batch], learn_rates: Iterable[float]) -
         adam.step()
         adam.zero_grad()
         recent += total.detach()
-        if step % _STEPS_PER_REPORT == 0:
-            print(f"step {step}: loss {recent.item() / _STEPS_PER_REPORT:.3f}", flush=True)
+        if step % _STEPS_PER_CHECKPOINT == 0:
+            print(f"step {step}: loss {recent.item() / _STEPS_PER_CHECKPOINT:.3f}", flush=True)
             recent.zero_()
+            checkpoint.save(adam, step)
     for subject, scorer in scorers.items():
         for name, weight in params[subject].items():
             scorer.set_param(name, weight.detach().cpu().numpy())
