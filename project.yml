@@ -17,7 +17,7 @@ vars:
   distilled: training/distilled
   distil_options: "--steps 1500 --learn-rate 0.0002 --labelled-words 500"
   pruned: training/pruned
-  prune_options: "--neurons 768 --steps 1500 --learn-rate 0.00015 --labelled-words 300"
+  prune_options: "--neurons 768 --steps 2000 --learn-rate 0.00015 --labelled-words 300 --keep 0.25"
   workers: 1
   # One or more pipelines with the same tokenizer. The student learns the mean of their scores.
   teachers: large

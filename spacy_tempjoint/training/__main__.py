@@ -43,11 +43,13 @@ def distil(
     learn_rate: float = 0.0005,
     labelled_words: int = 1000,
     neurons: int | None = None,
+    keep: float = 0.0,
     workers: int = 1,
 ) -> None:
     """Go on training START. Each step has a file of TAUGHT, and some labelled words.
 
-    Run again after a stop, it goes on from its last checkpoint.
+    The result is averaged with START, which gets the share --keep. Run again after a stop, it goes
+    on from its last checkpoint.
     """
     from .distillation.student import distil
 
@@ -59,6 +61,7 @@ def distil(
         learn_rate=learn_rate,
         labelled_words=labelled_words,
         neurons=neurons,
+        keep=keep,
         workers=workers,
     )
 

@@ -17,6 +17,7 @@ from spacy_tempjoint.training.examples import make_example, read_golds
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
+student = pytest.importorskip("spacy_tempjoint.training.distillation.student")
 
 ROOT = Path(__file__).parents[2]
 WIDTH = 32
@@ -140,18 +141,28 @@ def test_distilling_brings_the_student_nearer_to_its_teacher(project, golds):
     assert pruned.encoder.layer[0].output.dense.weight.shape == (WIDTH, 32)
 
 
-def test_a_stopped_distillation_ends_as_an_unstopped_one(project, golds, tmp_path, monkeypatch):
-    from spacy_tempjoint.training.distillation import student
-
+@pytest.fixture
+def distil(project, golds, tmp_path, monkeypatch):
     monkeypatch.chdir(project)
-    monkeypatch.setattr(student, "_STEPS_PER_CHECKPOINT", 2)
     label_texts(["small"], golds[:10], tmp_path / "taught")
 
-    def distil(name, steps=5):
+    def run_briefly(name, **changes):
         start, taught = project / "training/small/model-last", tmp_path / "taught"
-        options = {"learn_rate": 0.01, "labelled_words": 20, "neurons": 32, "workers": 1}
-        student.distil(start, taught, tmp_path / name, steps=steps, **options)
+        options = {"steps": 5, "learn_rate": 0.01, "labelled_words": 20, "neurons": 32} | changes
+        student.distil(start, taught, tmp_path / name, workers=1, **options)
         return spacy.load(tmp_path / name).get_pipe("transformer").model.transformer.state_dict()
+
+    return run_briefly
+
+
+def test_keep_averages_the_start_and_the_end(distil):
+    start, end = distil("start", learn_rate=0), distil("end")
+    wanted = {name: 0.25 * start[name] + 0.75 * end[name] for name in start}
+    torch.testing.assert_close(distil("mean", keep=0.25), wanted)
+
+
+def test_a_stopped_distillation_ends_as_an_unstopped_one(distil, monkeypatch):
+    monkeypatch.setattr(student, "_STEPS_PER_CHECKPOINT", 2)
 
     def count_steps(*arguments, **options):
         taken.append(1)

@@ -36,6 +36,7 @@ def distil(
     labelled_words: int,
     neurons: int | None,
     workers: int,
+    keep: float = 0.0,
 ) -> None:
     """Go on training the pipeline in `start`, with its encoder first pruned to `neurons`."""
     if not (files := sorted(taught.glob("*.spacy"))):
@@ -47,7 +48,8 @@ def distil(
         prune(_encoder_of(student), [batch.windows for batch in batches[:_SAMPLES]], neurons)
     settings = f"{start}, {steps=}, {learn_rate=}, {labelled_words=}, {neurons=}"
     checkpoint = Checkpoint(output.with_name(f"{output.name}.checkpoint"), settings)
-    fit(student, batches, [_rate_at(step / steps, learn_rate) for step in range(steps)], checkpoint)
+    rates = [_rate_at(step / steps, learn_rate) for step in range(steps)]
+    fit(student, batches, rates, keep, checkpoint)
     student.to_disk(output)
     checkpoint.path.unlink(missing_ok=True)
 
@@ -63,9 +65,13 @@ def _rate_at(progress: float, peak: float) -> float:
 
 
 def fit(
-    student: Language, batches: list[Batch], learn_rates: list[float], checkpoint: Checkpoint
+    student: Language,
+    batches: list[Batch],
+    learn_rates: list[float],
+    keep: float,
+    checkpoint: Checkpoint,
 ) -> None:
-    """Take a step for each of `learn_rates`."""
+    """Take a step for each of `learn_rates`, then go the share `keep` of the way back."""
     torch.manual_seed(0)
     device, scorers = best_device(), scorers_of(student)
     encoder = _encoder_of(student)
@@ -81,6 +87,7 @@ def fit(
     }
     weights = [weight for weight in encoder.parameters() if weight.requires_grad]
     weights += [weight for each in params.values() for weight in each.values()]
+    starts = [weight.detach().clone() for weight in weights]
     adam = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True)
     backend = torch_backend(dropout=0.0)
     recent = torch.zeros((), device=device)
@@ -103,6 +110,8 @@ def fit(
             print(f"step {step}: loss {recent.item() / _STEPS_PER_CHECKPOINT:.3f}", flush=True)
             recent.zero_()
             checkpoint.save(adam, step)
+    for weight, start in zip(weights, starts, strict=True):
+        weight.data.lerp_(start, keep)
     for subject, scorer in scorers.items():
         for name, weight in params[subject].items():
             scorer.set_param(name, weight.detach().cpu().numpy())
