@@ -12,6 +12,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import workloads
+from spacy.util import minibatch
 from workloads import Texts
 
 Row = tuple[str, str]
@@ -83,8 +84,9 @@ def scale(news: Texts, n_streamed: int) -> Iterator[Row]:
         yield name, f"{long:.1f} s, {peak} MB; {ratio:.2f} times the cost of it in short pieces"
     sentences = (text for text, _ in cycle(workloads.first_sentences(news)))
     stream = [f"Ref{i}: {text[:60]}" for i, text in enumerate(islice(sentences, n_streamed))]
-    (_, early), (_, late) = _extract(stream[: n_streamed // 10], stream[n_streamed // 10 :])
-    yield f"A stream of {n_streamed:,} documents", f"{early} MB after a tenth, {late} MB at its end"
+    tenths = _extract(*minibatch(stream, n_streamed // 10))
+    peaks = ", ".join(str(peak) for _, peak in tenths[1::2])
+    yield f"A stream of {n_streamed:,} documents", f"After each fifth: {peaks} MB"
 
 
 def hard_input(news: Texts) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Turns one input record into output or an error, for the command line's and Spark's workers."""
 
+import gc
 import warnings
 from functools import cache
 from typing import NamedTuple, cast
@@ -48,6 +49,7 @@ class _Extractor:
         # A vocabulary keeps every word that it has seen.
         if len(self.nlp.vocab.strings) > _MOST_STRINGS:
             self.nlp = spacy.blank("en")
+            gc.collect()  # The old one is in a cycle, and too old for Python to look at soon.
         try:
             with warnings.catch_warnings(record=True) as caught:
                 part = encode(self.component(entry_doc(self.nlp, item)), item.id, self.format)

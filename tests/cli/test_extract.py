@@ -1,4 +1,5 @@
 import functools
+import gc
 import json
 import os
 import signal
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from spacy.vocab import Vocab
 from typer.testing import CliRunner
 
 import spacy_tempjoint as tj
@@ -120,6 +122,19 @@ def test_workers_give_the_same_output_in_order():
     one, two = (extract(f"in.jsonl -f jsonl --workers {n}") for n in (1, 2))
     assert (one.stdout, one.stderr, one.exit_code) == (two.stdout, two.stderr, two.exit_code)
     assert len(one.stdout.splitlines()) == 70
+
+
+def test_a_long_run_keeps_no_old_vocabulary(monkeypatch):
+    def count_vocabularies():
+        return sum(type(each) is Vocab for each in gc.get_objects())
+
+    Path("in.jsonl").write_text(lines(4))
+    monkeypatch.setattr(extractor, "_MOST_STRINGS", 0)
+    extract("in.jsonl -f jsonl")
+    gc.collect()
+    before = count_vocabularies()
+    assert extract("in.jsonl -f jsonl").exit_code == 0
+    assert count_vocabularies() == before
 
 
 def test_a_dead_worker_is_reported(monkeypatch):
