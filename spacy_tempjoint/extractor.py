@@ -13,7 +13,7 @@ from .formats.entries import Entry, InputError, as_option
 from .formats.writing import encode
 from .pipeline.tempjoint import TempJoint
 
-_MOST_STRINGS = 100_000
+_MOST_STRINGS = 40_000
 
 Item = Entry | InputError
 

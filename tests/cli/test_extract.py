@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 import spacy_tempjoint as tj
 from spacy_tempjoint import extractor
 from spacy_tempjoint.cli import app, workers
+from spacy_tempjoint.collector import collector_paused
 
 TEXT = "The mayor resigned on Friday after a newspaper published the memos."
 
@@ -124,6 +125,7 @@ def test_workers_give_the_same_output_in_order():
     assert len(one.stdout.splitlines()) == 70
 
 
+@collector_paused()
 def test_a_long_run_keeps_no_old_vocabulary(monkeypatch):
     def count_vocabularies():
         return sum(type(each) is Vocab for each in gc.get_objects())
