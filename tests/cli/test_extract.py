@@ -125,7 +125,6 @@ def test_workers_give_the_same_output_in_order():
     assert len(one.stdout.splitlines()) == 70
 
 
-@collector_paused()
 def test_a_long_run_keeps_no_old_vocabulary(monkeypatch):
     def count_vocabularies():
         return sum(type(each) is Vocab for each in gc.get_objects())
@@ -135,8 +134,9 @@ def test_a_long_run_keeps_no_old_vocabulary(monkeypatch):
     extract("in.jsonl -f jsonl")
     gc.collect()
     before = count_vocabularies()
-    assert extract("in.jsonl -f jsonl").exit_code == 0
-    assert count_vocabularies() == before
+    with collector_paused():
+        assert extract("in.jsonl -f jsonl").exit_code == 0
+        assert count_vocabularies() == before
 
 
 def test_a_dead_worker_is_reported(monkeypatch):
